@@ -1,0 +1,25 @@
+# Enables CUDA as BITSPMV_CUDA asks, and sets BITSPMV_HAS_CUDA.
+
+set(BITSPMV_HAS_CUDA OFF)
+if(BITSPMV_CUDA STREQUAL "AUTO")
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    set(BITSPMV_HAS_CUDA ON)
+  endif()
+elseif(BITSPMV_CUDA)
+  set(BITSPMV_HAS_CUDA ON)
+endif()
+
+if(NOT BITSPMV_HAS_CUDA)
+  message(STATUS "bitspmv: building without the CUDA back end")
+  return()
+endif()
+
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  # Machine code for each generation from Turing to Hopper, and PTX for later ones.
+  set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "GPU architectures")
+endif()
+enable_language(CUDA)
+find_package(CUDAToolkit 12.0 REQUIRED)
+message(STATUS "bitspmv: CUDA ${CUDAToolkit_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")

@@ -1,0 +1,10 @@
+// The whole public interface. It needs C++20 and no CUDA header.
+#pragma once
+
+#include "bitspmv/csr.hpp"
+#include "bitspmv/device_buffer.hpp"
+#include "bitspmv/error.hpp"
+#include "bitspmv/matrix.hpp"
+#include "bitspmv/matrix_market.hpp"
+#include "bitspmv/options.hpp"
+#include "bitspmv/plan.hpp"

@@ -1,0 +1,63 @@
+// Options for building and for multiplying. Set their fields by name.
+#pragma once
+
+struct CUstream_st;
+
+namespace bitspmv {
+
+/// The same type as `cudaStream_t`. Null is CUDA's legacy default stream.
+using Stream = CUstream_st*;
+
+enum class Device { cpu, cuda };
+
+/// The kind of block that stores a panel of rows.
+enum class Blocks {
+  automatic,  ///< the planner chooses for each panel
+  tile,
+  band,
+  segment,
+};
+
+/// How a row that several blocks share is finished.
+enum class Accumulate {
+  segmented,  ///< partial sums are added in a fixed order: the same bits on every run
+  atomic,     ///< y is scaled by β, then blocks add into it: no scratch memory
+};
+
+/// As an ordinal: the GPU that is current on the calling thread.
+inline constexpr int current_gpu = -1;
+
+struct BuildOptions {
+  Device device = Device::cpu;
+  int ordinal = current_gpu;  ///< which GPU
+  Blocks blocks = Blocks::automatic;
+  Accumulate accumulate = Accumulate::segmented;
+  bool compress = true;     ///< store the values in fewer bytes where that loses nothing
+  int threads = 0;          ///< for the build and for CPU products; 0 follows OpenMP
+  Stream stream = nullptr;  ///< carries the build's GPU work
+};
+
+/// α or β.
+template <class T>
+class Scalar {
+ public:
+  // NOLINTNEXTLINE(google-explicit-constructor): `.alpha = 2.0` should just work.
+  constexpr Scalar(T value) : value_(value) {}
+
+  [[nodiscard]] constexpr T value() const { return value_; }
+
+ private:
+  T value_;
+};
+
+class Workspace;
+
+template <class T>
+struct MultiplyOptions {
+  Scalar<T> alpha = T{1};
+  Scalar<T> beta = T{0};
+  Stream stream = nullptr;         ///< a CPU matrix ignores it
+  Workspace* workspace = nullptr;  ///< from `Matrix::workspace()`; null uses the matrix's own
+};
+
+}  // namespace bitspmv
