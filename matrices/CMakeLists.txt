@@ -1,0 +1,3 @@
+add_library(bitspmv_generators STATIC generators.cpp random_patterns.cpp stencils.cpp)
+bitspmv_configure_target(bitspmv_generators)
+target_link_libraries(bitspmv_generators PUBLIC bitspmv)
