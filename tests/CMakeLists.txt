@@ -20,6 +20,11 @@ endfunction()
 
 bitspmv_add_test(bitspmv-unit-tests SOURCES unit/error_bound_test.cpp LIBRARIES bitspmv)
 
+# The emulator's threads wait on futexes.
+if(LINUX)
+  add_subdirectory(emulator)
+endif()
+
 foreach(part reader cli bench)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt
      AND (BITSPMV_BUILD_PROGRAMS OR part STREQUAL reader))
