@@ -1,0 +1,258 @@
+#include "io/assemble.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <complex>
+#include <functional>
+#include <numeric>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "io/host_memory.hpp"
+#include "io/messages.hpp"
+#include "io/value_types.hpp"
+#include "support/parallel.hpp"
+
+namespace bitspmv::io {
+namespace {
+
+// Each thread scans every row index to find its own rows, so more threads gain little.
+constexpr std::int64_t most_threads = 8;
+// Less work than this does not pay for a thread.
+constexpr std::int64_t entries_per_thread = 1 << 16;
+constexpr std::int64_t rows_per_sorting_task = 1 << 10;
+// In place of a column: this entry has been added to an earlier one.
+constexpr std::int32_t merged = -1;
+
+template <class T>
+T add_duplicate(T sum, T value, std::int64_t row, std::int64_t column) {
+  if (is_finite(sum) && is_finite(value) && !is_finite(sum + value)) {
+    throw Error("the sum of the entries at " + position(row, column) + " overflows");
+  }
+  return sum + value;
+}
+
+/// An array lists its columns in turn; a symmetric one lists each from the diagonal down.
+template <class T>
+void give_indices_to_array(const Header& header, Body<T>& body) {
+  const auto first_row = [&](std::int32_t column) {
+    if (header.symmetry == Symmetry::general) return 0;
+    return header.symmetry == Symmetry::skew_symmetric ? column + 1 : column;
+  };
+  std::int32_t column = 0;
+  std::int32_t row = first_row(column);
+  for (Batch<T>& batch : body) {
+    Batch<T> nonzeros;
+    for (const T value : batch.values) {
+      if (row == header.rows) row = first_row(++column);
+      if (value != T{}) {
+        nonzeros.rows.push_back(row);
+        nonzeros.columns.push_back(column);
+        nonzeros.values.push_back(value);
+      }
+      ++row;
+    }
+    batch = Batch<T>(nonzeros);  // a copy has no spare capacity
+  }
+}
+
+/// Either triangle may be given, or a part of each. A file that has both (i,j) and (j,i) may mean
+/// their sum or either one of them.
+template <class T>
+void refuse_both_triangles(const Header& header, const Body<T>& body) {
+  using Cell = std::pair<std::int32_t, std::int32_t>;
+  const auto for_each_in_triangle = [&](bool upper, const auto& visit) {
+    for (const Batch<T>& batch : body) {
+      for (std::size_t i = 0; i < batch.size(); ++i) {
+        const Cell cell(batch.rows[i], batch.columns[i]);
+        if (upper ? cell.first < cell.second : cell.first > cell.second) visit(cell, batch, i);
+      }
+    }
+  };
+  std::int64_t lower_count = 0;
+  std::int64_t upper_count = 0;
+  for_each_in_triangle(false, [&](const auto&...) { ++lower_count; });
+  for_each_in_triangle(true, [&](const auto&...) { ++upper_count; });
+  if (lower_count == 0 || upper_count == 0) return;
+
+  const bool upper_is_smaller = upper_count < lower_count;
+  std::vector<Cell> mirrors;
+  mirrors.reserve(static_cast<std::size_t>(std::min(lower_count, upper_count)));
+  for_each_in_triangle(upper_is_smaller, [&](Cell cell, const auto&...) {
+    mirrors.emplace_back(cell.second, cell.first);
+  });
+  std::ranges::sort(mirrors);
+  for_each_in_triangle(!upper_is_smaller, [&](Cell cell, const Batch<T>& batch, std::size_t i) {
+    if (!std::ranges::binary_search(mirrors, cell)) return;
+    const auto [low, high] = std::minmax(cell.first, cell.second);
+    throw LineError(batch.lines.line_of(i),
+                    "declared " + name_of(header.symmetry) + ", but " + position(high, low) +
+                        " and " + position(low, high) +
+                        " are both given: list one triangle, or declare it general");
+  });
+}
+
+template <class T>
+T mirror_image(T value, Symmetry symmetry) {
+  if constexpr (is_complex<T>) {
+    if (symmetry == Symmetry::hermitian) return std::conj(value);
+  }
+  return symmetry == Symmetry::skew_symmetric ? -value : value;
+}
+
+/// Calls `visit(row, column, value)` on every entry and mirror image. One thread gets all of a
+/// row, in file order, so the result does not depend on the number of threads.
+template <class T, class Visit>
+void for_each_entry(const Header& header, const Body<T>& body, int threads, const Visit& visit) {
+  const Symmetry symmetry = header.symmetry;
+  const std::int64_t rows_each = header.rows / threads + 1;
+  detail::for_each_range(
+      header.rows, rows_each, threads, [&](std::int64_t first, std::int64_t last) {
+        const auto is_mine = [=](std::int32_t row) {
+          return static_cast<std::uint64_t>(row - first) < static_cast<std::uint64_t>(last - first);
+        };
+        for (const Batch<T>& batch : body) {
+          const std::size_t size = batch.size();
+          for (std::size_t i = 0; i < size; ++i) {
+            const std::int32_t row = batch.rows[i];
+            if (is_mine(row)) visit(row, batch.columns[i], batch.value(i));
+            if (symmetry == Symmetry::general) continue;
+            const std::int32_t column = batch.columns[i];
+            if (column != row && is_mine(column)) {
+              visit(column, row, mirror_image(batch.value(i), symmetry));
+            }
+          }
+        }
+      });
+}
+
+/// A counting sort by row. offsets[r + 1] is first row r's length, then the place of its next
+/// entry, and so at last its end.
+template <class T>
+Csr<T> group_by_row(const Header& header, const Body<T>& body, int threads) {
+  const std::string what = "a " + shape(header.rows, header.cols) + " matrix";
+  Csr<T> csr{.rows = header.rows, .cols = header.cols};
+  require_memory(static_cast<double>(header.rows) * sizeof(std::int64_t), what);
+  csr.offsets.resize(static_cast<std::size_t>(header.rows) + 1);
+  const std::span<std::int64_t> next = std::span(csr.offsets).subspan(1);
+  for_each_entry(header, body, threads, [&](std::int32_t row, std::int32_t, T) { ++next[row]; });
+  std::int64_t entries = 0;
+  for (std::int64_t& length : next) entries += std::exchange(length, entries);
+
+  require_memory(static_cast<double>(entries) * (sizeof(std::int32_t) + sizeof(T)), what);
+  // Touching fresh pages takes as long as filling them, so the two arrays do it side by side.
+  detail::for_each_index(2, 1, threads, [&](std::int64_t array) {
+    const auto size = static_cast<std::size_t>(entries);
+    array == 0 ? csr.values.resize(size) : csr.columns.resize(size);
+  });
+  for_each_entry(header, body, threads, [&](std::int32_t row, std::int32_t column, T value) {
+    const std::int64_t place = next[row]++;
+    csr.columns[place] = column;
+    csr.values[place] = value;
+  });
+  return csr;
+}
+
+/// Sorts a row and sums its duplicates, which leaves `merged` entries at its end. True if it does.
+template <class T>
+bool sort_row(Csr<T>& csr, std::int64_t row, std::vector<std::pair<std::int32_t, T>>& scratch) {
+  const std::int64_t first = csr.offsets[row];
+  const auto length = static_cast<std::size_t>(csr.offsets[row + 1] - first);
+  const std::span columns(csr.columns.data() + first, length);
+  const std::span values(csr.values.data() + first, length);
+  if (std::ranges::adjacent_find(columns, std::greater_equal()) == columns.end()) return false;
+
+  scratch.resize(length);
+  for (std::size_t i = 0; i < length; ++i) scratch[i] = {columns[i], values[i]};
+  std::ranges::stable_sort(scratch, std::less(), &std::pair<std::int32_t, T>::first);
+  std::size_t kept = 0;
+  for (const auto& [column, value] : scratch) {
+    if (kept > 0 && columns[kept - 1] == column) {
+      values[kept - 1] = add_duplicate(values[kept - 1], value, row, column);
+    } else {
+      columns[kept] = column;
+      values[kept++] = value;
+    }
+  }
+  std::ranges::fill(columns.subspan(kept), merged);
+  return kept < length;
+}
+
+template <class T>
+void remove_merged_entries(Csr<T>& csr) {
+  std::int64_t kept = 0;
+  std::int64_t entry = 0;
+  for (std::int64_t& row_end : csr.offsets) {
+    for (; entry < row_end; ++entry) {
+      if (csr.columns[entry] == merged) continue;
+      csr.columns[kept] = csr.columns[entry];
+      csr.values[kept++] = csr.values[entry];
+    }
+    row_end = kept;
+  }
+  csr.columns.resize(static_cast<std::size_t>(kept));
+  csr.columns.shrink_to_fit();
+  csr.values.resize(static_cast<std::size_t>(kept));
+  csr.values.shrink_to_fit();
+}
+
+template <class T>
+void sort_rows(Csr<T>& csr, int threads) {
+  std::atomic<bool> has_merged{false};
+  const auto sort_range = [&](std::int64_t first, std::int64_t last) {
+    std::vector<std::pair<std::int32_t, T>> scratch;
+    for (std::int64_t row = first; row < last; ++row) {
+      if (sort_row(csr, row, scratch) && !has_merged) has_merged = true;
+    }
+  };
+  detail::for_each_range(csr.rows, rows_per_sorting_task, threads, sort_range);
+  if (has_merged) remove_merged_entries(csr);
+}
+
+}  // namespace
+
+template <class T>
+Csr<T> assemble_matrix(const Header& header, Body<T> body) {
+  if (header.format == Format::array) {
+    give_indices_to_array(header, body);
+  } else if (header.symmetry != Symmetry::general) {
+    refuse_both_triangles(header, body);
+  }
+  const auto threads = static_cast<int>(std::min<std::int64_t>(
+      {detail::thread_count(0), most_threads, header.entries / entries_per_thread + 1}));
+  Csr<T> csr = group_by_row(header, body, threads);
+  body.clear();
+  sort_rows(csr, threads);
+  return csr;
+}
+
+template <class T>
+std::vector<T> assemble_vector(const Header& header, const Body<T>& body) {
+  const std::int64_t length = header.rows * header.cols;
+  require_memory(static_cast<double>(length) * sizeof(T),
+                 "a vector of " + std::to_string(length) + " elements");
+  std::vector<T> vector(static_cast<std::size_t>(length));
+  auto next = vector.begin();
+  for (const Batch<T>& batch : body) {
+    if (header.format == Format::array) next = std::ranges::copy(batch.values, next).out;
+    for (std::size_t i = 0; i < batch.rows.size(); ++i) {
+      T& element = vector[batch.rows[i] + batch.columns[i]];  // one of the two is 0
+      element = add_duplicate(element, batch.value(i), batch.rows[i], batch.columns[i]);
+    }
+  }
+  return vector;
+}
+
+template Csr<float> assemble_matrix(const Header&, Body<float>);
+template Csr<double> assemble_matrix(const Header&, Body<double>);
+template Csr<std::complex<float>> assemble_matrix(const Header&, Body<std::complex<float>>);
+template Csr<std::complex<double>> assemble_matrix(const Header&, Body<std::complex<double>>);
+template std::vector<float> assemble_vector(const Header&, const Body<float>&);
+template std::vector<double> assemble_vector(const Header&, const Body<double>&);
+template std::vector<std::complex<float>> assemble_vector(const Header&,
+                                                          const Body<std::complex<float>>&);
+template std::vector<std::complex<double>> assemble_vector(const Header&,
+                                                           const Body<std::complex<double>>&);
+
+}  // namespace bitspmv::io

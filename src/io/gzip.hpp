@@ -1,0 +1,15 @@
+// gzip goes through zlib, because libarchive 3.6 does not verify its checksum.
+// In a build without zlib both functions throw, and say so.
+#pragma once
+
+#include "io/output.hpp"
+#include "io/source.hpp"
+
+namespace bitspmv::io {
+
+/// Gives `consume` the decompressed bytes. Reading them to the end verifies the checksum.
+void read_gzip(Source& compressed, const SourceConsumer& consume);
+
+void write_gzip(const Producer& produce, const Sink& compressed);
+
+}  // namespace bitspmv::io

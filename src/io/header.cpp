@@ -1,0 +1,146 @@
+#include "io/header.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <string>
+#include <string_view>
+
+#include "io/characters.hpp"
+#include "io/messages.hpp"
+
+namespace bitspmv::io {
+namespace {
+
+template <class Meaning>
+struct Keyword {
+  std::string_view word;
+  Meaning meaning;
+};
+
+constexpr std::array<Keyword<Object>, 2> objects{
+    {{"matrix", Object::matrix}, {"vector", Object::vector}}};
+constexpr std::array<Keyword<Format>, 2> formats{
+    {{"coordinate", Format::coordinate}, {"array", Format::array}}};
+// The last two are not in the standard, but libraries write them.
+constexpr std::array<Keyword<Field>, 6> fields{{{"real", Field::real},
+                                                {"integer", Field::integer},
+                                                {"complex", Field::complex},
+                                                {"pattern", Field::pattern},
+                                                {"double", Field::real},
+                                                {"unsigned-integer", Field::integer}}};
+constexpr std::array<Keyword<Symmetry>, 4> symmetries{{{"general", Symmetry::general},
+                                                       {"symmetric", Symmetry::symmetric},
+                                                       {"skew-symmetric", Symmetry::skew_symmetric},
+                                                       {"hermitian", Symmetry::hermitian}}};
+
+template <class Meaning, std::size_t Count>
+Meaning read_keyword(Scanner& scanner, const std::string& what,
+                     const std::array<Keyword<Meaning>, Count>& keywords) {
+  const std::string_view word = scanner.word();
+  const std::string lower = lower_case(word);
+  std::string choices;
+  for (const Keyword<Meaning>& keyword : keywords) {
+    if (keyword.word == lower) return keyword.meaning;
+    choices.append(choices.empty() ? "" : ", ").append(keyword.word);
+  }
+  scanner.fail(
+      (word.empty() ? "the banner has no " + what : "unknown " + what + " " + quote(word)) +
+      "; expected one of " + choices);
+}
+
+/// Moves past "%%MatrixMarket" if the line starts with it. C's printf and MATLAB's fprintf turn
+/// the two percent signs into one, so any number will do.
+bool skip_banner_mark(Scanner& scanner) {
+  Scanner ahead = scanner;
+  std::string_view mark = ahead.word();
+  if (!mark.starts_with('%')) return false;
+  mark.remove_prefix(std::min(mark.size(), mark.find_first_not_of('%')));
+  const bool is_spaced = mark.empty();
+  if (lower_case(is_spaced ? ahead.word() : mark) != "matrixmarket") return false;
+  // "% MatrixMarket file from ..." is a comment.
+  const std::string object = lower_case(Scanner(ahead).word());
+  if (is_spaced && object != "matrix" && object != "vector") return false;
+  scanner = ahead;
+  return true;
+}
+
+Header read_banner(Scanner& scanner) {
+  Header header;
+  header.banner_line = scanner.line();
+  header.object = read_keyword(scanner, "object", objects);
+  header.format = read_keyword(scanner, "format", formats);
+  header.field = read_keyword(scanner, "field", fields);
+  header.symmetry = read_keyword(scanner, "symmetry", symmetries);
+  if (scanner.has_word()) scanner.fail("unexpected " + quote(scanner.word()) + " in the banner");
+  if (header.format == Format::array && header.field == Field::pattern) {
+    scanner.fail("an array lists values, so it cannot be a pattern");
+  }
+  scanner.next_line();
+  return header;
+}
+
+std::int64_t read_count(Scanner& scanner, const std::string& what) {
+  const std::int64_t count = scanner.whole(what);
+  if (count < 0) scanner.fail("the " + what + " " + std::to_string(count) + " is negative");
+  return count;
+}
+
+std::int64_t read_dimension(Scanner& scanner, const std::string& what) {
+  constexpr std::int64_t limit = std::numeric_limits<std::int32_t>::max();
+  const std::int64_t count = read_count(scanner, what);
+  if (count > limit) {
+    scanner.fail("the " + what + " " + std::to_string(count) + " is past the limit of " +
+                 std::to_string(limit));
+  }
+  return count;
+}
+
+std::int64_t values_in_array(const Header& header) {
+  if (header.symmetry == Symmetry::general) return header.rows * header.cols;
+  const std::int64_t below_diagonal = header.rows * (header.rows - 1) / 2;
+  return below_diagonal + (header.symmetry == Symmetry::skew_symmetric ? 0 : header.rows);
+}
+
+void read_size_line(Scanner& scanner, Header& header) {
+  header.size_line = scanner.line();
+  header.rows = read_dimension(scanner, "number of rows");
+  if (header.object == Object::matrix) header.cols = read_dimension(scanner, "number of columns");
+  header.entries = header.format == Format::coordinate ? read_count(scanner, "number of entries")
+                                                       : values_in_array(header);
+  if (scanner.has_word()) scanner.fail("unexpected " + quote(scanner.word()) + " after the sizes");
+  if (header.symmetry != Symmetry::general && header.rows != header.cols) {
+    scanner.fail("declared " + name_of(header.symmetry) + ", but " +
+                 shape(header.rows, header.cols) + " is not square");
+  }
+  scanner.next_line();
+}
+
+}  // namespace
+
+std::string name_of(Symmetry symmetry) {
+  return std::string(std::ranges::find(symmetries, symmetry, &Keyword<Symmetry>::meaning)->word);
+}
+
+std::optional<Header> read_header_if_any(TextReader& text) {
+  Scanner& scanner = text.scanner();
+  for (; text.has_line() && !scanner.has_word(); scanner.next_line()) {
+    if (!skip_banner_mark(scanner)) continue;
+    Header header = read_banner(scanner);
+    if (!text.find_content()) {
+      throw LineError(scanner.line() - 1, "the file ends before the size line: it is cut short");
+    }
+    read_size_line(scanner, header);
+    return header;
+  }
+  return std::nullopt;
+}
+
+Header read_header(TextReader& text) {
+  if (const std::optional<Header> header = read_header_if_any(text)) return *header;
+  throw LineError(1,
+                  "not a Matrix Market file; it should begin with a banner such as "
+                  "'%%MatrixMarket matrix coordinate real general'");
+}
+
+}  // namespace bitspmv::io

@@ -1,0 +1,96 @@
+#include "io/host_memory.hpp"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <limits>
+#include <optional>
+#include <string_view>
+#include <system_error>
+
+#include "bitspmv/error.hpp"
+
+namespace bitspmv::io {
+namespace {
+
+constexpr double kibibyte = 1024;
+constexpr double unlimited = std::numeric_limits<double>::infinity();
+// Less than this is not worth opening files for. Failing to get it still throws.
+constexpr double smallest_checked_bytes = 1 << 24;
+
+/// The number after `label`, on the first line of a file that starts with it.
+std::optional<double> number_in(const std::filesystem::path& path, std::string_view label = "") {
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    if (!line.starts_with(label)) continue;
+    const std::size_t first = std::min(line.size(), line.find_first_not_of(" \t", label.size()));
+    double number = 0;
+    const auto result = std::from_chars(line.data() + first, line.data() + line.size(), number);
+    if (result.ec == std::errc()) return number;
+  }
+  return std::nullopt;
+}
+
+double used_by_process(std::string_view label) {
+  return kibibyte * number_in("/proc/self/status", label).value_or(0);
+}
+
+double left_in_machine() {
+  return kibibyte * (number_in("/proc/meminfo", "MemAvailable:").value_or(unlimited) +
+                     number_in("/proc/meminfo", "SwapFree:").value_or(0));
+}
+
+/// Containers and batch systems set their limit on the process's control group or one above it.
+double left_in_control_group() {
+  const std::filesystem::path root = "/sys/fs/cgroup";
+  double limit = unlimited;
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const bool is_version_2 = line.starts_with("0::");
+    if (!is_version_2 && line.find(":memory:") == std::string::npos) continue;
+    std::filesystem::path folder = is_version_2 ? root : root / "memory";
+    const char* const file = is_version_2 ? "memory.max" : "memory.limit_in_bytes";
+    // The path's first part is "/", which stands for the root itself.
+    for (const auto& part : std::filesystem::path(line.substr(line.rfind(":/") + 1))) {
+      folder /= part.relative_path();
+      limit = std::min(limit, number_in(folder / file).value_or(unlimited));
+    }
+  }
+  return limit - used_by_process("VmRSS:");
+}
+
+/// Under `ulimit -v`.
+double left_in_address_space() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return unlimited;
+  return static_cast<double>(limit.rlim_cur) - used_by_process("VmSize:");
+}
+
+}  // namespace
+
+std::string in_binary_units(double bytes) {
+  constexpr std::array units = {" bytes", " KiB", " MiB", " GiB", " TiB", " PiB", " EiB"};
+  std::size_t unit = 0;
+  for (; bytes >= kibibyte && unit + 1 < units.size(); ++unit) bytes /= kibibyte;
+  const std::int64_t tenths = std::llround(10 * bytes);
+  std::string text = std::to_string(tenths / 10);
+  if (unit > 0) text.append(".").append(std::to_string(tenths % 10));
+  return text + units.at(unit);
+}
+
+void require_memory(double bytes, const std::string& what) {
+  if (bytes < smallest_checked_bytes) return;
+  const double left =
+      std::min({left_in_machine(), left_in_control_group(), left_in_address_space()});
+  if (bytes <= left) return;
+  throw Error("not enough memory: " + what + " needs at least " + in_binary_units(bytes) +
+              ", and " + in_binary_units(std::max(left, 0.0)) + " are available");
+}
+
+}  // namespace bitspmv::io

@@ -1,0 +1,27 @@
+// The reader behind the public functions, with the hooks that the programs need.
+//
+// A file passes through unpack (bytes to text), header, parse_body and assemble.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "bitspmv/csr.hpp"
+#include "io/header.hpp"
+#include "io/source.hpp"
+
+namespace bitspmv::io {
+
+/// `check` may refuse the matrix by throwing. It runs when the file has proved to be whole, and
+/// before any memory is spent on the matrix's dimensions.
+template <class T>
+[[nodiscard]] Csr<T> read_matrix(const Input& input,
+                                 const std::function<void(const Header&)>& check = {});
+
+/// `check` may refuse the vector's length in the same way.
+template <class T>
+[[nodiscard]] std::vector<T> read_dense_vector(const Input& input,
+                                               const std::function<void(std::int64_t)>& check = {});
+
+}  // namespace bitspmv::io

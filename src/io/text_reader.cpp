@@ -1,0 +1,71 @@
+#include "io/text_reader.hpp"
+
+#include <span>
+#include <string_view>
+
+#include "io/messages.hpp"
+
+namespace bitspmv::io {
+namespace {
+
+constexpr char dos_end_of_file = '\x1A';
+
+/// The length of the whole lines in `text`. A CR at the very end may be half of a CR LF.
+std::size_t whole_lines_in(std::string_view text) {
+  if (text.ends_with('\r')) text.remove_suffix(1);
+  const std::size_t last = text.find_last_of("\r\n");
+  return last == std::string_view::npos ? 0 : last + 1;
+}
+
+}  // namespace
+
+bool TextReader::has_line() {
+  if (scanner_.at_end() && !ended_) {
+    read_chunk(scanned_chunk_, scanner_.line());
+    scanner_ = Scanner(scanned_chunk_, scanner_.line());
+  }
+  return !scanner_.at_end();
+}
+
+bool TextReader::find_content() {
+  for (; has_line(); scanner_.next_line()) {
+    if (scanner_.has_word()) return true;
+  }
+  return false;
+}
+
+bool TextReader::take_chunk(std::string& chunk) {
+  if (!scanner_.at_end()) {
+    chunk = scanner_.rest();
+    scanner_ = Scanner();
+    return true;
+  }
+  if (ended_) return false;
+  read_chunk(chunk, 0);
+  return !chunk.empty();
+}
+
+void TextReader::read_chunk(std::string& chunk, std::int64_t first_line) {
+  chunk = unfinished_line_;
+  while (chunk.size() <= longest_line_bytes) {
+    const std::size_t old_size = chunk.size();
+    chunk.resize(old_size + chunk_bytes);
+    const std::size_t count = characters_.read(std::span(chunk).subspan(old_size));
+    if (count < chunk_bytes) {
+      ended_ = true;
+      chunk.resize(old_size + count);
+      if (chunk.ends_with(dos_end_of_file)) chunk.pop_back();
+      if (!chunk.empty() && !is_line_end(chunk.back())) chunk += '\n';
+      return;
+    }
+    if (const std::size_t length = whole_lines_in(std::string_view(chunk).substr(old_size))) {
+      unfinished_line_.assign(chunk, old_size + length);
+      chunk.resize(old_size + length);
+      return;
+    }
+  }
+  throw LineError(first_line, "the line is longer than the limit of " +
+                                  std::to_string(longest_line_bytes >> 20) + " MiB");
+}
+
+}  // namespace bitspmv::io

@@ -1,0 +1,20 @@
+// Matrix Market text whose numbers read back exactly.
+#pragma once
+
+#include <span>
+
+#include "bitspmv/csr.hpp"
+#include "io/output.hpp"
+
+namespace bitspmv::io {
+
+/// A general coordinate file. Throws at once if the matrix's arrays do not fit together.
+/// The result refers to `matrix`.
+template <class T>
+[[nodiscard]] Producer matrix_text(const Csr<T>& matrix);
+
+/// An array of one column. The result refers to the vector's elements.
+template <class T>
+[[nodiscard]] Producer vector_text(std::span<const T> vector);
+
+}  // namespace bitspmv::io
