@@ -9,14 +9,13 @@ endif()
 
 function(bitspmv_configure_target target)
   set(cxx_flags -Wall -Wextra -Wpedantic -Wshadow)
-  # CMake 3.25 does not know CUDA_STANDARD 20.
-  set(cuda_flags -std=c++20 -Xcompiler=-Wall,-Wextra
-                 -Xptxas=--warn-on-spills,--warn-on-local-memory-usage)
+  set(cuda_flags -Xcompiler=-Wall,-Wextra -Xptxas=--warn-on-spills,--warn-on-local-memory-usage)
   if(BITSPMV_WERROR)
     list(APPEND cxx_flags -Werror)
     list(APPEND cuda_flags -Werror=all-warnings)
   endif()
-  set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON)
+  set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON
+                                             CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>"
                                            "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include

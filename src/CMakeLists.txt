@@ -1,6 +1,18 @@
 # Everything but the CUDA back end. The tests link it a second time, with that back end on host
 # threads.
 add_library(bitspmv_core OBJECT
+  cpu/cpu_backend.cpp
+  format/band_builder.cpp
+  format/blocked_matrix.cpp
+  format/cost_model.cpp
+  format/join_tree.cpp
+  format/panel_counts.cpp
+  format/planner.cpp
+  format/segment_builder.cpp
+  format/sorted_csr.cpp
+  format/tile_builder.cpp
+  format/value_coder.cpp
+  matrix.cpp
   support/parallel.cpp)
 bitspmv_configure_target(bitspmv_core)
 set_target_properties(bitspmv_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -20,3 +32,13 @@ set_target_properties(bitspmv PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(bitspmv PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(bitspmv INTERFACE cxx_std_20)
 target_link_libraries(bitspmv PRIVATE bitspmv_core)
+
+set(BITSPMV_CUDA_SOURCES cuda_backend.cpp kernel_table.cu runtime.cpp scratch.cpp)
+list(TRANSFORM BITSPMV_CUDA_SOURCES PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/cuda/)
+set(BITSPMV_CUDA_SOURCES ${BITSPMV_CUDA_SOURCES} PARENT_SCOPE)
+if(BITSPMV_HAS_CUDA)
+  target_sources(bitspmv PRIVATE ${BITSPMV_CUDA_SOURCES})
+  target_link_libraries(bitspmv PRIVATE CUDA::cudart_static)
+else()
+  target_sources(bitspmv PRIVATE cuda/absent.cpp)
+endif()

@@ -1,0 +1,189 @@
+// A warp multiplies one segment block: load, gather, multiply, transpose, reduce, write.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "kernels/cuda/accumulate.cuh"
+#include "kernels/cuda/warp.cuh"
+#include "kernels/segment_layout.hpp"
+#include "kernels/values.hpp"
+
+namespace bitspmv::detail::gpu {
+
+template <class T>
+struct SegmentTuning {
+  static constexpr int cta_threads = 128;
+  static constexpr int resident_warps = 32;
+  static constexpr int warp_shared_bytes = segment_entries * sizeof(T);
+};
+
+template <class Element>
+struct LaneEntries {
+  Element at[segment_lane_entries];
+};
+
+__device__ __forceinline__ LaneEntries<std::uint32_t> load_halves(const SegmentColumns* columns) {
+  const uint4 words = load_streaming(reinterpret_cast<const uint4*>(columns) + lane_id());
+  return {{words.x & 0xFFFFU, words.x >> 16, words.y & 0xFFFFU, words.y >> 16, words.z & 0xFFFFU,
+           words.z >> 16, words.w & 0xFFFFU, words.w >> 16}};
+}
+
+/// a·x for entries l, l + 32, … of the block; zero past its end.
+template <class T, class Code>
+__device__ __forceinline__ LaneEntries<T> multiply_entries(const SegmentLayout& layout,
+                                                           const SegmentBlock& block,
+                                                           LaneEntries<std::uint32_t> columns,
+                                                           const ValueTable<T>& table, const T* x) {
+  const int left = static_cast<int>(block.entries) - lane_id();
+  const Code* const lane_codes =
+      static_cast<const Code*>(layout.codes) + block.first_value + lane_id();
+  LaneEntries<Code> codes{};
+#pragma unroll
+  for (int i = 0; i < segment_lane_entries; ++i) {
+    if (i * warp_lanes < left) codes.at[i] = load_code(lane_codes + i * warp_lanes);
+  }
+  if (block.is_wide) {
+    const auto high = load_halves(layout.high_columns + block.base);
+#pragma unroll
+    for (int i = 0; i < segment_lane_entries; ++i) columns.at[i] |= high.at[i] << 16;
+  } else {
+    x += block.base;
+  }
+  LaneEntries<T> products{};
+#pragma unroll
+  for (int i = 0; i < segment_lane_entries; ++i) {
+    if (i * warp_lanes < left) products.at[i] = x[columns.at[i]];
+  }
+#pragma unroll
+  for (int i = 0; i < segment_lane_entries; ++i) {
+    if (i * warp_lanes < left) products.at[i] *= decode(table, codes.at[i]);
+  }
+  return products;
+}
+
+/// Trades entries l, l + 32, … for entries 8l, 8l + 1, ….
+template <class T>
+__device__ __forceinline__ LaneEntries<T> transpose(const LaneEntries<T>& strided, T* buffer) {
+  constexpr int piece_entries = sizeof(uint4) / sizeof(T);
+  constexpr int lane_pieces = segment_lane_entries / piece_entries;
+  // Eight 16-byte pieces fill the banks once. Reordering them differently in each such line lets
+  // both the stores and the loads go without conflicts.
+  const auto swizzled = [](int piece) { return piece ^ (piece / 8 % lane_pieces); };
+#pragma unroll
+  for (int i = 0; i < segment_lane_entries; ++i) {
+    const int entry = i * warp_lanes + lane_id();
+    buffer[swizzled(entry / piece_entries) * piece_entries + entry % piece_entries] = strided.at[i];
+  }
+  __syncwarp();
+  uint4 pieces[lane_pieces];
+#pragma unroll
+  for (int i = 0; i < lane_pieces; ++i) {
+    pieces[i] = reinterpret_cast<const uint4*>(buffer)[swizzled(lane_id() * lane_pieces + i)];
+  }
+  __syncwarp();
+  return same_bits<LaneEntries<T>>(pieces);
+}
+
+/// What the lanes below have summed of the row that is open where this lane starts. `tail` is the
+/// lane's sum since its last row end.
+template <class T>
+__device__ __forceinline__ T carry_into_lane(T tail, bool ends_a_row) {
+  // Bit l: lane l's sum still lacks lanes further down. Short rows clear every bit at once.
+  unsigned unfinished = __ballot_sync(all_lanes, !ends_a_row) & ~1U;
+#pragma unroll
+  for (int distance = 1; distance < warp_lanes; distance *= 2) {
+    if (unfinished == 0) break;
+    const T below = __shfl_up_sync(all_lanes, tail, distance);
+    if ((unfinished >> lane_id() & 1U) != 0) tail += below;
+    unfinished &= unfinished << distance;
+  }
+  const T carry = __shfl_up_sync(all_lanes, tail, 1);
+  return lane_id() == 0 ? T{0} : carry;
+}
+
+/// Leaves the sum of the block's k-th occupied row in `sums[k]`.
+template <class T>
+__device__ __forceinline__ void sum_rows(const LaneEntries<T>& products, unsigned row_ends,
+                                         int rows_below, T* sums) {
+  T* next = sums + rows_below;
+  T sum = 0;
+#pragma unroll
+  for (int i = 0; i < segment_lane_entries; ++i) {
+    sum += products.at[i];
+    if ((row_ends >> i & 1U) != 0) {
+      *next++ = sum;
+      sum = 0;
+    }
+  }
+  const T carry = carry_into_lane(sum, row_ends != 0);
+  if (row_ends != 0) sums[rows_below] += carry;
+  __syncwarp();
+}
+
+/// Writes the rows that the block owns, a lane for each. Returns the number of occupied rows.
+template <class T>
+__device__ __forceinline__ int write_owned_rows(const SegmentBlock& block,
+                                                const SegmentBitmap* occupied_rows, const T* sums,
+                                                const Product<T>& product) {
+  const int rows = static_cast<int>(block.rows);
+  const int begin = static_cast<int>(block.shares_first_row);
+  const int end = rows - static_cast<int>(block.shares_last_row);
+  if (!block.has_empty_rows) {
+#pragma unroll 1
+    for (int row = begin + lane_id(); row < end; row += warp_lanes) {
+      write_row(product, block.first_row + row, sums[row]);
+    }
+    return rows;
+  }
+  int rank = 0;
+#pragma unroll 1
+  for (int word = 0; word * warp_lanes < rows; ++word) {
+    const unsigned occupied = __ldg(reinterpret_cast<const unsigned*>(occupied_rows) + word);
+    const int row = word * warp_lanes + lane_id();
+    if (row >= begin && row < end) {
+      const bool is_occupied = (occupied >> lane_id() & 1U) != 0;
+      write_row(product, block.first_row + row,
+                is_occupied ? sums[rank + __popc(occupied & lanes_below())] : T{0});
+    }
+    rank += __popc(occupied);
+  }
+  return rank;
+}
+
+template <class T>
+__device__ __forceinline__ void write_rows(const SegmentLayout& layout, std::int64_t index,
+                                           const SegmentBlock& block, const T* sums,
+                                           const Product<T>& product) {
+  const int occupied = write_owned_rows(block, layout.occupied_rows + index, sums, product);
+  if (!block.shares_first_row && !block.shares_last_row) return;
+  const SegmentSlots slots = layout.slots[index];
+  if (block.shares_first_row) {
+    finish_rows<1>(product, layout.joins, slots.first_row, block.first_row, sums[0]);
+  }
+  if (block.shares_last_row) {
+    const int last_row = block.first_row + static_cast<int>(block.rows) - 1;
+    finish_rows<1>(product, layout.joins, slots.last_row, last_row, sums[occupied - 1]);
+  }
+}
+
+template <class T, class Code, class Tuning = SegmentTuning<T>>
+__global__ void __launch_bounds__(Tuning::cta_threads,
+                                  Tuning::resident_warps* warp_lanes / Tuning::cta_threads)
+    segment_kernel(const SegmentLayout layout, const ValueTable<T> table,
+                   const Product<T> product) {
+  const std::int64_t index = warp_in_grid<Tuning::cta_threads>();
+  if (index >= layout.block_count) return;
+  const SegmentBlock block = load_record(layout.blocks + index);
+  const auto columns = load_halves(layout.columns + index);
+  const unsigned row_ends = load_streaming(layout.row_ends[index].bytes + lane_id());
+
+  const auto products = multiply_entries<T, Code>(layout, block, columns, table, product.x);
+  const int rows_below = exclusive_sum(__popc(row_ends));
+  T* const buffer = warp_shared_memory<T, segment_entries>();
+  sum_rows(transpose(products, buffer), row_ends, rows_below, buffer);
+  write_rows(layout, index, block, buffer, product);
+}
+
+}  // namespace bitspmv::detail::gpu

@@ -1,0 +1,108 @@
+// A warp multiplies one tile block. Lane l takes cells l and l + 32 of every tile: one column, in
+// rows l / 8 and l / 8 + 4.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "kernels/cuda/accumulate.cuh"
+#include "kernels/cuda/warp.cuh"
+#include "kernels/tile_layout.hpp"
+#include "kernels/values.hpp"
+
+namespace bitspmv::detail::gpu {
+
+struct alignas(16) StagedTile {
+  std::uint32_t upper_cells;  ///< rows 0 to 3
+  std::uint32_t lower_cells;
+  std::int32_t middle;  ///< the offset of the first value in the lower rows
+  std::int32_t column;
+};
+
+template <class T>
+struct TileTuning {
+  static constexpr int cta_threads = 128;
+  static constexpr int resident_warps = 40;
+  static constexpr int warp_shared_bytes = max_block_tiles * sizeof(StagedTile);
+  static constexpr int tiles_in_flight = 4;
+};
+
+/// Lane t stages tile t; past the block's end, a tile with no cells.
+__device__ __forceinline__ void stage_tiles(const TileLayout& layout, const TileBlock& block,
+                                            StagedTile* staged) {
+  const bool has_tile = lane_id() < block.tiles;
+  const std::int64_t tile = block.first_tile + lane_id();
+  const std::uint64_t bitmap = has_tile ? load_streaming(layout.bitmaps + tile) : 0;
+  const std::int32_t column = has_tile ? load_streaming(layout.columns + tile) : 0;
+  const auto upper = static_cast<std::uint32_t>(bitmap);
+  const auto lower = static_cast<std::uint32_t>(bitmap >> 32);
+  const int offset = exclusive_sum(__popc(upper) + __popc(lower));
+  staged[lane_id()] = {upper, lower, offset + __popc(upper), column};
+  __syncwarp();
+}
+
+template <class T, class Code, int count>
+__device__ __forceinline__ void add_tiles(const StagedTile* staged, const Code* codes,
+                                          const ValueTable<T>& table, const T* lane_x, T& upper_sum,
+                                          T& lower_sum) {
+  const unsigned cell = 1U << lane_id();
+  StagedTile tiles[count];
+  Code upper[count] = {};
+  Code lower[count] = {};
+  T x[count];
+#pragma unroll
+  for (int i = 0; i < count; ++i) {
+    const StagedTile tile = tiles[i] = staged[i];
+    if ((tile.upper_cells & cell) != 0) {
+      upper[i] = load_code(codes + (tile.middle - __popc(tile.upper_cells & ~lanes_below())));
+    }
+    if ((tile.lower_cells & cell) != 0) {
+      lower[i] = load_code(codes + (tile.middle + __popc(tile.lower_cells & lanes_below())));
+    }
+    x[i] = lane_x[tile.column];
+  }
+#pragma unroll
+  for (int i = 0; i < count; ++i) {
+    if ((tiles[i].upper_cells & cell) != 0) upper_sum += decode(table, upper[i]) * x[i];
+    if ((tiles[i].lower_cells & cell) != 0) lower_sum += decode(table, lower[i]) * x[i];
+  }
+}
+
+/// Adds across each row's 8 lanes, and leaves the sum of row r in lane r.
+template <class T>
+__device__ __forceinline__ T sum_tile_rows(T upper_sum, T lower_sum) {
+  constexpr int half = tile_side / 2;
+  // After one exchange, half of a row's lanes carry the upper row and half the lower one.
+  const bool keeps_lower = (lane_id() & half) != 0;
+  T sum = keeps_lower ? lower_sum : upper_sum;
+  sum += __shfl_xor_sync(all_lanes, keeps_lower ? upper_sum : lower_sum, half);
+  sum = butterfly_sum<1, half>(sum);
+  return __shfl_sync(all_lanes, sum, lane_id() % half * tile_side + (lane_id() & half));
+}
+
+template <class T, class Code, class Tuning = TileTuning<T>>
+__global__ void __launch_bounds__(Tuning::cta_threads,
+                                  Tuning::resident_warps* warp_lanes / Tuning::cta_threads)
+    tile_kernel(const TileLayout layout, const ValueTable<T> table, const Product<T> product) {
+  const std::int64_t index = warp_in_grid<Tuning::cta_threads>();
+  if (index >= layout.block_count) return;
+  const TileBlock block = load_record(layout.blocks + index);
+  StagedTile* const staged = warp_shared_memory<StagedTile, max_block_tiles>();
+  stage_tiles(layout, block, staged);
+
+  const Code* const codes = static_cast<const Code*>(layout.codes) + block.first_value;
+  const int lane_column = lane_id() % tile_side;
+  const T* const lane_x = product.x + (lane_column < product.cols ? lane_column : 0);
+  T upper_sum = 0;
+  T lower_sum = 0;
+#pragma unroll 1
+  for (int tile = 0; tile < block.tiles; tile += Tuning::tiles_in_flight) {
+    add_tiles<T, Code, Tuning::tiles_in_flight>(staged + tile, codes, table, lane_x, upper_sum,
+                                                lower_sum);
+  }
+  finish_rows<tile_side>(product, layout.joins, block.slot, block.first_row,
+                         sum_tile_rows(upper_sum, lower_sum));
+}
+
+}  // namespace bitspmv::detail::gpu

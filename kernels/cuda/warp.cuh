@@ -1,0 +1,81 @@
+// Warp primitives. Every lane of the warp must call them.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+#include "kernels/common.hpp"
+#include "kernels/cuda/intrinsics.cuh"
+
+namespace bitspmv::detail::gpu {
+
+inline constexpr unsigned all_lanes = 0xFFFFFFFFU;
+
+__device__ __forceinline__ int lane_id() { return static_cast<int>(threadIdx.x % warp_lanes); }
+__device__ __forceinline__ int warp_in_cta() { return static_cast<int>(threadIdx.x / warp_lanes); }
+__device__ __forceinline__ unsigned lanes_below() { return (1U << lane_id()) - 1; }
+
+template <int cta_threads>
+__device__ __forceinline__ std::int64_t warp_in_grid() {
+  return std::int64_t{blockIdx.x} * (cta_threads / warp_lanes) + warp_in_cta();
+}
+
+/// This warp's `count` elements of the CTA's shared memory.
+template <class Element, int count>
+__device__ __forceinline__ Element* warp_shared_memory() {
+  return reinterpret_cast<Element*>(shared_memory()) + warp_in_cta() * count;
+}
+
+template <class To, class From>
+__device__ __forceinline__ To same_bits(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  std::memcpy(&to, &from, sizeof(To));
+  return to;
+}
+
+/// Loads a record in 16-byte pieces, where the compiler would load it field by field.
+template <class Record>
+__device__ __forceinline__ Record load_record(const Record* record) {
+  uint4 pieces[sizeof(Record) / sizeof(uint4)];
+#pragma unroll
+  for (unsigned i = 0; i < sizeof(Record) / sizeof(uint4); ++i) {
+    pieces[i] = __ldg(reinterpret_cast<const uint4*>(record) + i);
+  }
+  return same_bits<Record>(pieces);
+}
+
+template <class Code>
+__device__ __forceinline__ Code load_code(const Code* code) {
+  if constexpr (std::is_empty_v<Code>) {
+    return {};
+  } else {
+    return load_streaming(code);
+  }
+}
+
+/// Σ `count` over the lanes below this one.
+__device__ __forceinline__ int exclusive_sum(int count) {
+  int sum = count;
+#pragma unroll
+  for (int distance = 1; distance < warp_lanes; distance *= 2) {
+    const int below = __shfl_up_sync(all_lanes, sum, distance);
+    if (lane_id() >= distance) sum += below;
+  }
+  return sum - count;
+}
+
+/// Σ `value` over the lanes that are a multiple of `low` apart within one group of `high`.
+template <int low, int high, class T>
+__device__ __forceinline__ T butterfly_sum(T value) {
+#pragma unroll
+  for (int distance = low; distance < high; distance *= 2) {
+    value += __shfl_xor_sync(all_lanes, value, distance);
+  }
+  return value;
+}
+
+}  // namespace bitspmv::detail::gpu

@@ -1,0 +1,78 @@
+// Segment blocks: up to 256 consecutive entries, in row order.
+//
+//   row        7 7 7 8 10 10 11 …
+//   values     a b c d e  f  g  …    from the block's offset, unpadded
+//   columns    0 4 9 2 3  9  5  …    16 bits, from the block's base
+//   row ends   0 0 1 1 0  1  0  …    bitmap; the last entry always ends a row
+//   occupied   1 1 0 1 1 …           bitmap over the rows, read only if one is empty (here row 9)
+//
+// Columns and bitmaps lie at a fixed stride, so their addresses need no earlier load. The first
+// and the last row may go on in other blocks.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/common.hpp"
+
+namespace bitspmv::detail {
+
+inline constexpr int segment_entries = 256;
+inline constexpr int segment_rows = 256;
+inline constexpr int segment_lane_entries = segment_entries / warp_lanes;
+
+/// Columns that span less than this fit 16 bits. Other blocks are wide: they add the high halves.
+inline constexpr std::int32_t narrow_column_span = 1 << 16;
+
+struct alignas(16) SegmentBlock {
+  std::uint64_t first_value : 42;
+  std::uint64_t entries : 9;
+  std::uint64_t rows : 9;
+  std::uint64_t is_wide : 1;
+  std::uint64_t has_empty_rows : 1;
+  std::uint64_t shares_first_row : 1;
+  std::uint64_t shares_last_row : 1;  ///< never set in a block of one row
+  std::int32_t first_row;
+  std::int32_t base;  ///< the lowest column; in a wide block, its index in `high_columns`
+};
+
+/// 16 bits for each entry. A GPU lane takes entries l, l + 32, …, so there they are interleaved to
+/// arrive in one load; on the CPU they are in order.
+struct alignas(16) SegmentColumns {
+  std::uint16_t halves[segment_entries];
+};
+
+BITSPMV_HOST_DEVICE constexpr int interleaved_position(int entry) {
+  return entry % warp_lanes * segment_lane_entries + entry / warp_lanes;
+}
+
+struct alignas(8) SegmentBitmap {
+  std::uint8_t bytes[segment_entries / 8];
+};
+
+struct alignas(8) SegmentSlots {
+  std::int32_t first_row;
+  std::int32_t last_row;
+};
+
+struct Join;
+
+struct SegmentLayout {
+  static constexpr int slot_width = 1;
+
+  std::int64_t block_count;
+  const SegmentBlock* blocks;
+  const SegmentColumns* columns;
+  const SegmentColumns* high_columns;
+  const SegmentBitmap* row_ends;
+  const SegmentBitmap* occupied_rows;  ///< absent if no row is empty
+  const SegmentSlots* slots;           ///< absent if no row is shared
+  const void* codes;
+  const Join* joins;
+
+  template <class Visitor>
+  void for_each_array(const Visitor& visit) {
+    visit(blocks, columns, high_columns, row_ends, occupied_rows, slots, codes, joins);
+  }
+};
+
+}  // namespace bitspmv::detail

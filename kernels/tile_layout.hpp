@@ -1,0 +1,48 @@
+// Tile blocks: 8×8 tiles along a strip of 8 rows. A tile starts at any column.
+//
+//   column 19         column 64
+//   a b . . . . . .   . . . . . . . .      bitmap: bit 8·row + column marks an occupied cell
+//   . c d . . . . .   g . . . . . . .      values: a b c d e f g h, in bit order, tile after tile
+//   . . e f . . . .   . h . . . . . .      a cell's value: the prefix sum of the earlier tiles'
+//   ⋮                 ⋮                      popcounts + the popcount of the lower bits
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/common.hpp"
+
+namespace bitspmv::detail {
+
+inline constexpr int tile_side = 8;
+
+/// A lane loads one tile's bitmap. A longer strip is split, and its blocks share their rows.
+inline constexpr int max_block_tiles = warp_lanes;
+
+struct alignas(16) TileBlock {
+  std::int64_t first_value;
+  std::int64_t first_tile;
+  std::int32_t first_row;
+  std::int32_t slot;  ///< `no_slot` if the block owns its rows
+  std::int32_t tiles;
+  std::int32_t entries;
+};
+
+struct Join;
+
+struct TileLayout {
+  static constexpr int slot_width = tile_side;
+
+  std::int64_t block_count;
+  const TileBlock* blocks;
+  const std::uint64_t* bitmaps;
+  const std::int32_t* columns;  ///< a tile's first; all 8 are in range if the matrix has 8
+  const void* codes;
+  const Join* joins;
+
+  template <class Visitor>
+  void for_each_array(const Visitor& visit) {
+    visit(blocks, bitmaps, columns, codes, joins);
+  }
+};
+
+}  // namespace bitspmv::detail

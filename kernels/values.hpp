@@ -1,0 +1,47 @@
+// The stored forms of a matrix's values.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "bitspmv/plan.hpp"
+#include "kernels/common.hpp"
+
+namespace bitspmv::detail {
+
+inline constexpr int max_table_values = 256;
+
+/// What an entry stores when all entries are equal.
+struct NoCode {};
+
+template <class T>
+struct ValueTable {
+  const T* values;  ///< `ValueStorage::table`
+  T uniform;        ///< `ValueStorage::uniform`
+};
+
+/// The value that a code stands for. The code's type says how it is stored.
+template <class T, class Code>
+BITSPMV_HOST_DEVICE T decode(const ValueTable<T>& table, Code code) {
+  if constexpr (std::is_same_v<Code, NoCode>) {
+    return table.uniform;
+  } else if constexpr (std::is_same_v<Code, std::uint8_t>) {
+    return table.values[code];
+  } else {
+    return code;
+  }
+}
+
+template <class Code>
+inline constexpr int code_bytes = std::is_empty_v<Code> ? 0 : static_cast<int>(sizeof(Code));
+
+/// Calls `body` with a value of the code type that `storage` uses.
+template <class T, class Body>
+auto with_code_type(ValueStorage storage, const Body& body) {
+  if (storage == ValueStorage::uniform) return body(NoCode{});
+  if (storage == ValueStorage::table) return body(std::uint8_t{});
+  if (storage == ValueStorage::fp32) return body(float{});
+  return body(T{});
+}
+
+}  // namespace bitspmv::detail

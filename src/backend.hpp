@@ -1,0 +1,40 @@
+// What Matrix needs of a device.
+#pragma once
+
+#include <memory>
+
+#include "bitspmv/options.hpp"
+#include "format/blocked_matrix.hpp"
+#include "kernels/common.hpp"
+
+namespace bitspmv::detail {
+
+/// The slots of one product at a time, in a back end's memory.
+class Scratch {
+ public:
+  virtual ~Scratch() = default;
+};
+
+template <class T>
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  /// `product` has been checked and lacks only its scratch. A null `scratch` means the back end's
+  /// own; any other came from `make_scratch`.
+  virtual void multiply(Product<T> product, Stream stream, Scratch* scratch) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Scratch> make_scratch() const = 0;
+};
+
+template <class T>
+[[nodiscard]] std::unique_ptr<Backend<T>> make_cpu_backend(BlockedMatrix<T> matrix,
+                                                           const BuildOptions& options);
+
+template <class T>
+[[nodiscard]] std::unique_ptr<Backend<T>> make_cuda_backend(const BlockedMatrix<T>& matrix,
+                                                            const BuildOptions& options);
+
+/// The number of the GPU that `ordinal` names. Throws if there is none.
+int resolve_gpu(int ordinal);
+
+}  // namespace bitspmv::detail

@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "backend.hpp"
+#include "kernels/cpu/band.hpp"
+#include "kernels/cpu/segment.hpp"
+#include "kernels/cpu/tile.hpp"
+#include "support/parallel.hpp"
+
+namespace bitspmv::detail {
+namespace {
+
+/// Less work than this, counted in entries and rows, does not pay for waking a thread.
+constexpr std::int64_t min_work_per_thread = 1 << 14;
+
+/// Several tasks for each thread even out blocks of unequal cost.
+constexpr std::int64_t tasks_per_thread = 8;
+
+template <class T>
+struct CpuScratch final : Scratch {
+  explicit CpuScratch(ScratchSize size)
+      : partials(size.partials, std::numeric_limits<T>::quiet_NaN()), arrivals(size.slots) {}
+
+  std::vector<T> partials;
+  std::vector<std::uint32_t> arrivals;
+};
+
+template <class Body>
+void share_out(std::int64_t count, int threads, const Body& body) {
+  if (count == 0) return;
+  for_each_index(count, divide_up(count, threads * tasks_per_thread), threads, body);
+}
+
+template <class T>
+class CpuBackend final : public Backend<T> {
+ public:
+  CpuBackend(BlockedMatrix<T> matrix, int threads)
+      : matrix_(std::move(matrix)), requested_threads_(threads), own_scratch_(matrix_.scratch) {}
+
+  void multiply(Product<T> product, Stream /*stream*/, Scratch* scratch) const override {
+    const int threads = useful_threads();
+    if (product.alpha == T{0} || product.atomic) scale(product, threads);
+    if (product.alpha == T{0}) return;
+
+    std::unique_lock lock(own_scratch_mutex_, std::defer_lock);
+    if (scratch == nullptr && matrix_.scratch.slots > 0) lock.lock();
+    auto& slots = scratch != nullptr ? static_cast<CpuScratch<T>&>(*scratch) : own_scratch_;
+    product.partials = slots.partials.data();
+    product.arrivals = slots.arrivals.data();
+    multiply_blocks(matrix_.layouts.tile, product, threads);
+    multiply_blocks(matrix_.layouts.band, product, threads);
+    multiply_blocks(matrix_.layouts.segment, product, threads);
+  }
+
+  [[nodiscard]] std::unique_ptr<Scratch> make_scratch() const override {
+    return std::make_unique<CpuScratch<T>>(matrix_.scratch);
+  }
+
+ private:
+  [[nodiscard]] int useful_threads() const {
+    const std::int64_t most = (matrix_.entries + matrix_.rows) / min_work_per_thread;
+    return static_cast<int>(std::clamp<std::int64_t>(most, 1, thread_count(requested_threads_)));
+  }
+
+  static void scale(const Product<T>& product, int threads) {
+    if (product.beta == T{1}) return;
+    share_out(product.rows, threads, [y = product.y, beta = product.beta](std::int64_t row) {
+      y[row] = beta == T{0} ? T{0} : beta * y[row];
+    });
+  }
+
+  template <class Layout>
+  void multiply_blocks(const Layout& layout, const Product<T>& product, int threads) const {
+    with_code_type<T>(matrix_.plan.values, [&]<class Code>(Code) {
+      share_out(layout.block_count, threads, [&](std::int64_t block) {
+        cpu::multiply_block<Code>(layout, block, matrix_.layouts.table, product);
+      });
+    });
+  }
+
+  BlockedMatrix<T> matrix_;
+  int requested_threads_;
+  mutable std::mutex own_scratch_mutex_;
+  mutable CpuScratch<T> own_scratch_;
+};
+
+}  // namespace
+
+template <class T>
+std::unique_ptr<Backend<T>> make_cpu_backend(BlockedMatrix<T> matrix, const BuildOptions& options) {
+  return std::make_unique<CpuBackend<T>>(std::move(matrix), options.threads);
+}
+
+template std::unique_ptr<Backend<float>> make_cpu_backend(BlockedMatrix<float>,
+                                                          const BuildOptions&);
+template std::unique_ptr<Backend<double>> make_cpu_backend(BlockedMatrix<double>,
+                                                           const BuildOptions&);
+
+}  // namespace bitspmv::detail

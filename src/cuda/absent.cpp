@@ -1,0 +1,42 @@
+// Stands in for the CUDA back end in a build without it.
+#include "backend.hpp"
+#include "bitspmv/device_buffer.hpp"
+#include "bitspmv/error.hpp"
+
+namespace bitspmv {
+
+int gpu_count() { return 0; }
+
+namespace detail {
+namespace {
+
+[[noreturn]] void refuse() { throw Error("cannot use a GPU: bitspmv was built without CUDA"); }
+
+}  // namespace
+
+int resolve_gpu(int /*ordinal*/) { refuse(); }
+
+void FreeDeviceMemory::operator()(void* /*memory*/) const noexcept {}
+
+DeviceMemory allocate_on_device(std::size_t /*count*/, std::size_t /*element_bytes*/,
+                                int /*ordinal*/) {
+  refuse();
+}
+
+void copy_and_wait(std::span<std::byte> to, std::span<const std::byte> from, Stream /*stream*/) {
+  if (!to.empty() || !from.empty()) refuse();
+}
+
+template <class T>
+std::unique_ptr<Backend<T>> make_cuda_backend(const BlockedMatrix<T>& /*matrix*/,
+                                              const BuildOptions& /*options*/) {
+  refuse();
+}
+
+template std::unique_ptr<Backend<float>> make_cuda_backend(const BlockedMatrix<float>&,
+                                                           const BuildOptions&);
+template std::unique_ptr<Backend<double>> make_cuda_backend(const BlockedMatrix<double>&,
+                                                            const BuildOptions&);
+
+}  // namespace detail
+}  // namespace bitspmv

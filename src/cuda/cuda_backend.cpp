@@ -1,0 +1,127 @@
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+#include <vector>
+
+#include "backend.hpp"
+#include "bitspmv/device_buffer.hpp"
+#include "cuda/kernel_table.hpp"
+#include "cuda/runtime.hpp"
+#include "cuda/scratch.hpp"
+
+namespace bitspmv::detail {
+namespace {
+
+/// CUDA loads a kernel at its first use, which may allocate and wait. Asking about it does that
+/// now.
+template <class... Parameters>
+void load(const Kernel<Parameters...>& kernel) {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel.function)),
+        "load a kernel");
+}
+
+template <class... Parameters>
+void launch(const Kernel<Parameters...>& kernel, std::int64_t items, Stream stream,
+            std::type_identity_t<Parameters>... arguments) {
+  if (items == 0) return;
+  cudaLaunchConfig_t config{};
+  config.gridDim = dim3(static_cast<unsigned>(divide_up<std::int64_t>(items, kernel.cta_items)));
+  config.blockDim = dim3(kernel.cta_threads);
+  config.dynamicSmemBytes = kernel.shared_bytes;
+  config.stream = stream;
+  check(cudaLaunchKernelEx(&config, kernel.function, arguments...), "launch a kernel");
+}
+
+template <class T>
+class CudaBackend final : public Backend<T> {
+ public:
+  /// `ordinal` must be the current GPU.
+  CudaBackend(const BlockedMatrix<T>& matrix, int ordinal, Stream stream)
+      : ordinal_(ordinal),
+        layouts_(matrix.layouts),
+        scratch_size_(matrix.scratch),
+        kernels_(kernels_for<T>(matrix.plan.values)) {
+    const auto upload_all = [&](auto&... arrays) { (upload(arrays, matrix.arrays, stream), ...); };
+    layouts_.tile.for_each_array(upload_all);
+    layouts_.band.for_each_array(upload_all);
+    layouts_.segment.for_each_array(upload_all);
+    upload_all(layouts_.table.values);
+    if (layouts_.tile.block_count > 0) load(kernels_.tile);
+    if (layouts_.band.block_count > 0) load(kernels_.band);
+    if (layouts_.segment.block_count > 0) load(kernels_.segment);
+    load(kernels_.scale);
+    if (scratch_size_.slots > 0) own_scratch_.emplace(scratch_size_, sizeof(T), ordinal, stream);
+  }
+
+  void multiply(Product<T> product, Stream stream, Scratch* scratch) const override {
+    const CurrentGpu gpu(ordinal_);
+    check_reachable(product.x, product.cols * sizeof(T), "x", ordinal_);
+    check_reachable(product.y, product.rows * sizeof(T), "y", ordinal_);
+    if ((product.alpha == T{0} || product.atomic) && product.beta != T{1}) {
+      launch(kernels_.scale, product.rows, stream, product.y, product.rows, product.beta);
+    }
+    if (product.alpha == T{0}) return;
+
+    const auto launch_with = [&](const CudaScratch& slots) {
+      product.partials = static_cast<T*>(slots.partials.get());
+      product.arrivals = static_cast<std::uint32_t*>(slots.arrivals.get());
+      launch_blocks(product, stream);
+    };
+    if (!own_scratch_) {
+      launch_blocks(product, stream);
+    } else if (scratch != nullptr) {
+      launch_with(static_cast<const CudaScratch&>(*scratch));
+    } else {
+      own_scratch_->take_turn(stream, launch_with);
+    }
+  }
+
+  [[nodiscard]] std::unique_ptr<Scratch> make_scratch() const override {
+    const CurrentGpu gpu(ordinal_);
+    return std::make_unique<CudaScratch>(scratch_size_, sizeof(T), ordinal_, cudaStreamPerThread);
+  }
+
+ private:
+  /// Copies a host array to the GPU, and points `array` at the copy.
+  template <class Element>
+  void upload(const Element*& array, const HostArrays& host, Stream stream) {
+    if (array == nullptr) return;
+    const std::span<const std::byte> bytes = host.find(array);
+    arrays_.emplace_back(bytes.size(), ordinal_).copy_from(bytes, stream);
+    array = reinterpret_cast<const Element*>(arrays_.back().data());
+  }
+
+  void launch_blocks(const Product<T>& product, Stream stream) const {
+    const auto launch_kind = [&](const auto& kernel, const auto& layout) {
+      launch(kernel, layout.block_count, stream, layout, layouts_.table, product);
+    };
+    launch_kind(kernels_.tile, layouts_.tile);
+    launch_kind(kernels_.band, layouts_.band);
+    launch_kind(kernels_.segment, layouts_.segment);
+  }
+
+  int ordinal_;
+  Layouts<T> layouts_;
+  ScratchSize scratch_size_;
+  KernelTable<T> kernels_;
+  std::vector<DeviceBuffer<std::byte>> arrays_;
+  mutable std::optional<SharedScratch> own_scratch_;  ///< only if blocks share rows
+};
+
+}  // namespace
+
+template <class T>
+std::unique_ptr<Backend<T>> make_cuda_backend(const BlockedMatrix<T>& matrix,
+                                              const BuildOptions& options) {
+  const int ordinal = resolve_gpu(options.ordinal);
+  const CurrentGpu gpu(ordinal);
+  return std::make_unique<CudaBackend<T>>(matrix, ordinal, options.stream);
+}
+
+template std::unique_ptr<Backend<float>> make_cuda_backend(const BlockedMatrix<float>&,
+                                                           const BuildOptions&);
+template std::unique_ptr<Backend<double>> make_cuda_backend(const BlockedMatrix<double>&,
+                                                            const BuildOptions&);
+
+}  // namespace bitspmv::detail

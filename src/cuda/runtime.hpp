@@ -1,0 +1,40 @@
+// The CUDA runtime with exceptions and ownership.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+
+namespace bitspmv::detail {
+
+/// Throws Error unless `status` is success. `action` completes "CUDA could not …".
+void check(cudaError_t status, const char* action);
+
+/// Makes a GPU current, and gives the caller's back at the end.
+class CurrentGpu {
+ public:
+  explicit CurrentGpu(int ordinal);
+  CurrentGpu(const CurrentGpu&) = delete;
+  CurrentGpu& operator=(const CurrentGpu&) = delete;
+  ~CurrentGpu();
+
+ private:
+  int previous_ = 0;
+  bool switched_ = false;
+};
+
+struct DestroyEvent {
+  void operator()(cudaEvent_t event) const noexcept { cudaEventDestroy(event); }
+};
+using Event = std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, DestroyEvent>;
+
+[[nodiscard]] Event make_event();
+
+[[nodiscard]] int gpu_attribute(cudaDeviceAttr attribute, int ordinal);
+
+/// Throws unless kernels on the current GPU, `ordinal`, can use both ends of the vector `name`.
+void check_reachable(const void* data, std::size_t bytes, const char* name, int ordinal);
+
+}  // namespace bitspmv::detail

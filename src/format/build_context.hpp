@@ -1,0 +1,58 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "format/host_arrays.hpp"
+#include "format/join_tree.hpp"
+#include "format/pattern.hpp"
+#include "format/value_coder.hpp"
+
+namespace bitspmv::detail {
+
+/// The ways in which a back end wants its blocks laid out.
+struct LayoutStyle {
+  bool interleaves_columns = false;
+  bool shares_rows_by_slots = true;  ///< false with atomic accumulation
+  /// A row that does not fit is split if the segment has this much room left.
+  int min_room_to_split = 0;
+};
+
+/// The scratch that a product needs. Kinds run one after another, so they share it.
+struct ScratchSize {
+  std::int64_t slots = 0;
+  std::int64_t partials = 0;
+};
+
+/// What the builders of all kinds read, and where they put their arrays.
+struct BuildContext {
+  const Pattern& pattern;
+  const ValueCoder& coder;
+  LayoutStyle style;
+  int threads;
+  HostArrays& arrays;
+  ScratchSize& scratch;
+
+  [[nodiscard]] void* allocate_codes(std::int64_t count) const {
+    return arrays.allocate<std::byte>(count * coder.code_size());
+  }
+
+  /// The first of the slots for rows that `blocks` blocks share, if they need any.
+  [[nodiscard]] std::int32_t add_slots(JoinTrees& trees, std::int64_t blocks) const {
+    return blocks > 1 && style.shares_rows_by_slots ? trees.add(blocks) : no_slot;
+  }
+
+  [[nodiscard]] const Join* store_joins(const JoinTrees& trees, int slot_width) const {
+    const std::int64_t slots = std::ssize(trees.joins());
+    scratch.slots = std::max(scratch.slots, slots);
+    scratch.partials = std::max(scratch.partials, slots * slot_width);
+    return arrays.copy(trees.joins());
+  }
+};
+
+/// The panels that one kind stores, in order.
+using PanelList = std::vector<std::int64_t>;
+
+}  // namespace bitspmv::detail

@@ -1,0 +1,22 @@
+// Predicts a product's time from counts alone, so that a matrix always gets the same plan.
+#pragma once
+
+#include "bitspmv/options.hpp"
+#include "format/panel_counts.hpp"
+
+namespace bitspmv::detail {
+
+struct CostModel {
+  Device device;
+  int code_size;     ///< bytes of a stored value
+  int element_size;  ///< bytes of an element of x
+
+  /// The panel's share of the time of a busy device, in nanoseconds.
+  [[nodiscard]] double panel_time(const PanelCounts& counts, Blocks kind) const;
+
+  /// What a kind costs once, however few blocks it has: its launch, and the wait for its slowest
+  /// block. The largest over its panels counts.
+  [[nodiscard]] double start_time(const PanelCounts& counts, Blocks kind) const;
+};
+
+}  // namespace bitspmv::detail

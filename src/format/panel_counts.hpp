@@ -1,0 +1,27 @@
+// What a panel would come to as each kind: all that the planner knows.
+#pragma once
+
+#include <cstdint>
+
+#include "bitspmv/options.hpp"
+#include "format/pattern.hpp"
+
+namespace bitspmv::detail {
+
+struct PanelCounts {
+  std::int64_t rows = 0;
+  std::int64_t entries = 0;
+  std::int64_t blocks = 0;
+  std::int64_t shared_blocks = 0;  ///< blocks that share a row
+  std::int64_t units = 0;          ///< tiles, diagonals, or wide segments
+  std::int64_t longest_block = 0;  ///< in tiles or diagonals
+};
+
+/// Counts every `strip_step`-th strip of the panel; segments are always counted in full.
+[[nodiscard]] PanelCounts count_panel(const Pattern& pattern, std::int64_t panel, Blocks kind,
+                                      int min_room_to_split, int strip_step = 1);
+
+/// The bytes of the blocks and their values, at `code_size` bytes a value.
+[[nodiscard]] std::int64_t stored_bytes(const PanelCounts& counts, Blocks kind, int code_size);
+
+}  // namespace bitspmv::detail
