@@ -9,9 +9,9 @@ namespace bitspmv::io {
 LineError::LineError(std::int64_t line, const std::string& cause)
     : Error("line " + std::to_string(line) + ": " + cause), line_(line) {}
 
-LineError LineError::moved_by(std::int64_t lines) const {
+std::string LineError::cause() const {
   const std::string message = what();
-  return {line_ + lines, message.substr(message.find(':') + 2)};
+  return message.substr(message.find(':') + 2);
 }
 
 std::string quote(std::string_view word) {

@@ -15,8 +15,11 @@ class LineError : public Error {
  public:
   LineError(std::int64_t line, const std::string& cause);
 
+  /// The message without its line.
+  [[nodiscard]] std::string cause() const;
+
   /// The same fault further down: a chunk is parsed before its place in the file is known.
-  [[nodiscard]] LineError moved_by(std::int64_t lines) const;
+  [[nodiscard]] LineError moved_by(std::int64_t lines) const { return {line_ + lines, cause()}; }
 
  private:
   std::int64_t line_;

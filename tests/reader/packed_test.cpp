@@ -1,0 +1,157 @@
+// Compressed files and archives.
+#include "tests/reader/folder.hpp"
+#include "tests/reader/helpers.hpp"
+
+#ifdef BITSPMV_HAS_LIBARCHIVE
+#include <archive.h>
+#include <archive_entry.h>
+#endif
+
+namespace bitspmv::tests {
+namespace {
+
+#ifndef BITSPMV_HAS_LIBARCHIVE
+TEST(Packed, SaysThatLibarchiveIsMissing) {
+  EXPECT_THAT(refusal("BZh91AY&SY"), HasSubstr("bzip2 needs libarchive"));
+}
+#endif
+
+#if !defined(BITSPMV_HAS_LIBARCHIVE) || !defined(BITSPMV_HAS_ZLIB)
+TEST(Packed, Formats) { GTEST_SKIP() << "these tests need both zlib and libarchive"; }
+#else
+
+struct Member {
+  std::string name;
+  std::string bytes;
+};
+
+std::string pack(const char* format, const std::vector<Member>& members,
+                 const char* filter = nullptr) {
+  std::string packed(1 << 20, '\0');
+  std::size_t size = 0;
+  archive* const writer = archive_write_new();
+  EXPECT_EQ(archive_write_set_format_by_name(writer, format), ARCHIVE_OK);
+  if (filter != nullptr) {
+    EXPECT_EQ(archive_write_add_filter_by_name(writer, filter), ARCHIVE_OK);
+  }
+  archive_write_set_bytes_in_last_block(writer, 1);
+  archive_write_open_memory(writer, packed.data(), packed.size(), &size);
+  for (const auto& [name, bytes] : members) {
+    archive_entry* const entry = archive_entry_new();
+    archive_entry_set_pathname(entry, name.c_str());
+    archive_entry_set_filetype(entry, name.ends_with('/') ? AE_IFDIR : AE_IFREG);
+    archive_entry_set_size(entry, std::ssize(bytes));
+    EXPECT_EQ(archive_write_header(writer, entry), ARCHIVE_OK);
+    archive_write_data(writer, bytes.data(), bytes.size());
+    archive_entry_free(entry);
+  }
+  archive_write_free(writer);
+  return packed.substr(0, size);
+}
+
+std::string compress(const char* filter, const std::string& bytes) {
+  return pack("raw", {{"data", bytes}}, filter);
+}
+
+std::string other_matrix() { return real_file("1 1 1\n1 1 99\n"); }
+
+/// The sample in each format that has a checksum.
+std::vector<Member> packed_samples() {
+  const std::vector<Member> archived = {{"a/", ""}, {"a/a.mtx", sample_file()}};
+  return {{"gz", compress("gzip", sample_file())},       {"bz2", compress("bzip2", sample_file())},
+          {"xz", compress("xz", sample_file())},         {"zip", pack("zip", archived)},
+          {"tar.gz", pack("ustar", archived, "gzip")},   {"tar.xz", pack("pax", archived, "xz")},
+          {"tar.bz2", pack("gnutar", archived, "bzip2")}};
+}
+
+TEST(Packed, IsRecognisedByContent) {
+  for (const auto& [format, bytes] : packed_samples())
+    EXPECT_EQ(read_dense(bytes), sample()) << format;
+  EXPECT_EQ(read_dense(compress("zstd", sample_file())), sample());
+  EXPECT_EQ(read_dense(pack("ustar", {{"a.mtx.gz", compress("gzip", sample_file())}})), sample());
+  Folder folder;
+  EXPECT_EQ(to_dense(read_matrix_market<double>(folder.write("a.gz", sample_file()))), sample());
+}
+
+TEST(Packed, JoinsConcatenatedStreams) {
+  const std::string text = sample_file();
+  for (const char* filter : {"gzip", "bzip2", "xz", "zstd"}) {
+    const std::string joined =
+        compress(filter, text.substr(0, 55)) + compress(filter, text.substr(55));
+    EXPECT_EQ(read_dense(joined), sample()) << filter;
+  }
+  EXPECT_EQ(read_dense(compress("gzip", text) + std::string(100, '\0')), sample());
+  EXPECT_THAT(refusal(compress("gzip", text) + "1 1 1\n"), HasSubstr("other data follows"));
+}
+
+TEST(Packed, IsRefusedWhereverItIsCut) {
+  for (const auto& [format, bytes] : packed_samples()) {
+    // A zip file ends with a directory that only repeats what came before.
+    const std::size_t needed = format == "zip" ? bytes.find("PK\1\2") : bytes.size();
+    for (std::size_t length = 0; length < needed; ++length) {
+      EXPECT_THROW(read(bytes.substr(0, length)), Error) << format << " cut to " << length;
+    }
+  }
+  EXPECT_THAT(refusal(compress("gzip", sample_file()).substr(0, 40)), HasSubstr("ends early"));
+}
+
+TEST(Packed, IsNeverMisreadAfterAFlippedBit) {
+  for (const auto& [format, bytes] : packed_samples()) {
+    for (std::size_t place = 0; place < bytes.size(); ++place) {
+      std::string damaged = bytes;
+      damaged[place] = static_cast<char>(damaged[place] ^ (1 << place % 8));
+      Dense<> result = sample();
+      error_of([&] { result = read_dense(damaged); });
+      EXPECT_EQ(result, sample()) << format << " damaged at " << place;
+    }
+  }
+}
+
+TEST(Packed, VerifiesGzipsChecksumBehindAnArchiveToo) {
+  const std::string tar = pack("ustar", {{"a.mtx", sample_file()}}) + std::string(1 << 18, '\0');
+  for (const std::string& content : {sample_file(), tar}) {
+    std::string bytes = compress("gzip", content);
+    bytes[bytes.size() - 8] ^= 1;  // the trailer is the checksum, then the length
+    EXPECT_THAT(refusal(bytes), HasSubstr("the checksum does not match"));
+  }
+}
+
+TEST(Packed, TakesTheMatrixThatTheArchiveIsNamedFor) {
+  const std::string suitesparse = pack("ustar",
+                                       {{"fan/README.txt", "A fan."},
+                                        {"fan/fan_b.mtx", other_matrix()},
+                                        {"fan/fan_coord.mtx", "broken"},
+                                        {"fan/._fan.mtx", "attributes"},
+                                        {"fan/fan.mtx", sample_file()},
+                                        {"fan/fan_x.mtx", other_matrix()}},
+                                       "gzip");
+  const std::string flat = pack("zip", {{"fan_b.mtx", other_matrix()}, {"fan.mtx", sample_file()}});
+  Folder folder;
+  for (const auto& path :
+       {folder.write("fan.tar.gz", suitesparse), folder.write("renamed.tgz", suitesparse),
+        folder.write("fan.zip", flat)}) {
+    EXPECT_EQ(to_dense(read_matrix_market<double>(path)), sample()) << path;
+  }
+}
+
+TEST(Packed, TakesTheOnlyCandidate) {
+  EXPECT_EQ(read_dense(pack("zip", {{"notes", "1"}, {"k.mtx", sample_file()}, {"z", "2"}})),
+            sample());
+  EXPECT_EQ(read_dense(pack("zip", {{"stiffness.txt", sample_file()}})), sample());
+}
+
+TEST(Packed, RefusesWhatHoldsNoClearMatrix) {
+  EXPECT_THAT(refusal(pack("zip", {{"k.mtx", sample_file()}, {"m.mtx", other_matrix()}})),
+              HasSubstr("holds both k.mtx and m.mtx"));
+  EXPECT_THAT(refusal(pack("zip", {{"a.txt", "a"}, {"b.txt", "b"}})), HasSubstr("no .mtx file"));
+  EXPECT_THAT(refusal(pack("ustar", {{"d/k.mtx", real_file("1 1 1\n0 0 1\n")}})),
+              HasSubstr("d/k.mtx: line 3"));
+  std::string nested = sample_file();
+  for (int layer = 0; layer < 10; ++layer) nested = compress("gzip", nested);
+  EXPECT_THAT(refusal(nested), HasSubstr("too many layers"));
+}
+
+#endif
+
+}  // namespace
+}  // namespace bitspmv::tests
