@@ -1,0 +1,43 @@
+# The cases and the cuSPARSE baseline, which need neither Eigen nor Google Benchmark.
+add_library(bitspmv_bench_cases STATIC baselines/formats.cpp cases/inputs.cpp cases/suites.cpp)
+bitspmv_configure_target(bitspmv_bench_cases)
+target_link_libraries(bitspmv_bench_cases PUBLIC bitspmv_generators)
+if(BITSPMV_HAS_CUDA)
+  target_sources(bitspmv_bench_cases PRIVATE baselines/cusparse.cpp testbeds/gpu.cpp
+                                             testbeds/read_kernel.cu)
+  target_link_libraries(bitspmv_bench_cases PUBLIC CUDA::cusparse CUDA::cudart_static)
+  target_compile_definitions(bitspmv_bench_cases PUBLIC BITSPMV_BENCH_HAS_CUDA)
+endif()
+
+find_package(benchmark QUIET)
+find_path(BITSPMV_EIGEN_INCLUDE_DIR Eigen/SparseCore PATH_SUFFIXES eigen3
+          DOC "The folder that holds Eigen's headers")
+if(NOT benchmark_FOUND OR NOT BITSPMV_EIGEN_INCLUDE_DIR)
+  message(WARNING "bitspmv-bench is left out: it needs Google Benchmark and Eigen")
+  return()
+endif()
+
+set(BITSPMV_EIGEN_FLAGS "-O3 -march=native" CACHE STRING "Compiler options for the Eigen baseline")
+separate_arguments(eigen_flags NATIVE_COMMAND "${BITSPMV_EIGEN_FLAGS}")
+add_library(bitspmv_bench_eigen STATIC baselines/eigen.cpp)
+bitspmv_configure_target(bitspmv_bench_eigen)
+target_include_directories(bitspmv_bench_eigen SYSTEM PRIVATE ${BITSPMV_EIGEN_INCLUDE_DIR})
+target_compile_options(bitspmv_bench_eigen PRIVATE ${eigen_flags})
+target_compile_definitions(bitspmv_bench_eigen PRIVATE BITSPMV_EIGEN_FLAGS="${BITSPMV_EIGEN_FLAGS}")
+find_package(OpenMP QUIET COMPONENTS CXX)
+# ThreadSanitizer cannot see libgomp's barriers.
+if(OpenMP_CXX_FOUND AND NOT BITSPMV_SANITIZE MATCHES thread)
+  target_link_libraries(bitspmv_bench_eigen PRIVATE OpenMP::OpenMP_CXX)
+endif()
+
+# All of the program but main(), for the tests.
+add_library(bitspmv_bench STATIC measure.cpp options.cpp report/json.cpp report/text.cpp results.cpp
+                                 run.cpp testbeds/cpu.cpp testbeds/timing.cpp validator.cpp)
+bitspmv_configure_target(bitspmv_bench)
+target_compile_definitions(bitspmv_bench PRIVATE BITSPMV_VERSION="${PROJECT_VERSION}")
+target_link_libraries(bitspmv_bench PUBLIC bitspmv_bench_cases
+                                    PRIVATE benchmark::benchmark bitspmv_bench_eigen)
+
+add_executable(bitspmv-bench main.cpp)
+bitspmv_configure_target(bitspmv-bench)
+target_link_libraries(bitspmv-bench PRIVATE bitspmv_bench)

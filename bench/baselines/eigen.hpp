@@ -1,0 +1,27 @@
+// Eigen's row-major product. Its source file alone is compiled for the building machine's
+// processor. The linker keeps one copy of each inline function for the whole program, so that
+// file uses no library but Eigen, and no other file includes Eigen.
+#pragma once
+
+#include <cstdint>
+
+namespace bitspmv::bench {
+
+template <class T>
+struct EigenProduct {
+  std::int64_t rows;
+  std::int64_t cols;
+  const std::int32_t* offsets;
+  const std::int32_t* columns;
+  const T* values;
+  const T* x;
+  T* y;
+  int threads;
+
+  void operator()(T alpha, T beta) const;
+};
+
+/// Its version and compiler options.
+[[nodiscard]] const char* eigen_description();
+
+}  // namespace bitspmv::bench

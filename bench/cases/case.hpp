@@ -1,0 +1,45 @@
+// The matrices of one run, named before any of them is loaded.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bitspmv/csr.hpp"
+
+namespace bitspmv::bench {
+
+struct Case {
+  std::string name;
+  bool is_derived = false;  ///< a real pattern, repeated along the diagonal to make it large
+  std::function<Csr<double>()> load;  ///< throws `Error` for a bad or missing matrix
+};
+
+/// Cases that share a table and a mean.
+struct Suite {
+  std::string name;
+  std::vector<Case> cases;
+};
+
+/// Files, specs, and the matrix files anywhere under folders. A bad input becomes a case that
+/// fails to load.
+[[nodiscard]] Suite suite_of_inputs(const std::vector<std::string>& inputs);
+
+/// "large", "own-values" or "small", with the real matrices taken from `folder`.
+[[nodiscard]] Suite named_suite(std::string_view name, const std::filesystem::path& folder,
+                                bool half_size = false);
+
+/// The file under `folder` that holds the matrix `name`, compressed or not.
+[[nodiscard]] std::filesystem::path find_matrix(const std::filesystem::path& folder,
+                                                const std::string& name);
+
+/// Says of a complex file that the engine cannot take it.
+[[nodiscard]] Csr<double> read_real_matrix(const std::filesystem::path& file);
+
+/// The block-diagonal matrix of `copies` times `block`.
+[[nodiscard]] Csr<double> repeat_along_diagonal(const Csr<double>& block, std::int64_t copies);
+
+}  // namespace bitspmv::bench

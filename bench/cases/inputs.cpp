@@ -1,0 +1,101 @@
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "bench/cases/case.hpp"
+#include "bitspmv/error.hpp"
+#include "bitspmv/matrix_market.hpp"
+#include "matrices/generators.hpp"
+
+namespace bitspmv::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// In the order in which they are tried: ".mtx.zip" before ".zip".
+constexpr std::array<std::string_view, 8> matrix_suffixes{
+    ".mtx", ".mtx.gz", ".mtx.bz2", ".mtx.xz", ".mtx.zip", ".tar.gz", ".tgz", ".zip"};
+
+/// The file's name less its suffix, if that is a matrix file's in any letter case.
+std::optional<std::string> matrix_name(const fs::path& file) {
+  const std::string name = file.filename().string();
+  std::string lower = name;
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  for (const std::string_view suffix : matrix_suffixes) {
+    if (lower.ends_with(suffix)) return name.substr(0, name.size() - suffix.size());
+  }
+  return std::nullopt;
+}
+
+std::vector<fs::path> matrix_files_under(const fs::path& folder) {
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (matrix_name(entry.path()) && !entry.is_directory()) files.push_back(entry.path());
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+Case file_case(const fs::path& file) {
+  return {.name = matrix_name(file).value_or(file.filename().string()),
+          .load = [file] { return read_real_matrix(file); }};
+}
+
+Case failing_case(const std::string& input, const std::string& cause) {
+  return {.name = input,
+          .load = [message = input + ": " + cause]() -> Csr<double> { throw Error(message); }};
+}
+
+std::vector<Case> cases_of(const std::string& input) {
+  std::error_code error;
+  const fs::file_status status = fs::status(input, error);
+  if (!fs::exists(status)) {
+    // A colon and no slash: even if it is no spec, the generators know best what is wrong with it.
+    const bool looks_like_spec =
+        input.find(':') != std::string::npos && input.find('/') == std::string::npos;
+    if (!looks_like_spec) return {failing_case(input, error.message())};
+    return {{.name = input, .load = [input] { return generators::generate(input); }}};
+  }
+  if (!fs::is_directory(status)) return {file_case(input)};
+  try {
+    std::vector<Case> cases;
+    for (const fs::path& file : matrix_files_under(input)) cases.push_back(file_case(file));
+    if (cases.empty()) return {failing_case(input, "the folder holds no Matrix Market file")};
+    return cases;
+  } catch (const fs::filesystem_error& failure) {
+    return {failing_case(input, failure.what())};
+  }
+}
+
+}  // namespace
+
+Csr<double> read_real_matrix(const fs::path& file) {
+  try {
+    return read_matrix_market<double>(file);
+  } catch (const Error& error) {
+    const std::string message = error.what();
+    if (message.find("the values are complex") == std::string::npos) throw;
+    throw Error(message + "; bitspmv does not multiply complex matrices yet");
+  }
+}
+
+Suite suite_of_inputs(const std::vector<std::string>& inputs) {
+  Suite suite{.name = "inputs", .cases = {}};
+  for (const std::string& input : inputs) {
+    for (Case& found : cases_of(input)) suite.cases.push_back(std::move(found));
+  }
+  return suite;
+}
+
+fs::path find_matrix(const fs::path& folder, const std::string& name) {
+  if (!fs::is_directory(folder)) {
+    throw Error(name + " is missing: --matrices must name the folder that holds it");
+  }
+  for (const fs::path& file : matrix_files_under(folder)) {
+    if (matrix_name(file) == name) return file;
+  }
+  throw Error(name + " is missing: there is no " + name + ".mtx, compressed or not, under " +
+              folder.string());
+}
+
+}  // namespace bitspmv::bench

@@ -1,0 +1,36 @@
+// The command line.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/variant.hpp"
+
+namespace bitspmv::bench {
+
+struct Options {
+  std::vector<std::string> inputs;
+  std::vector<std::string> suites;
+  std::filesystem::path matrices = "matrices";
+  bool half_size = false;
+  std::vector<std::string> filter;  ///< shell patterns; empty keeps every case
+
+  std::optional<Device> device;  ///< by default a GPU, if there is one
+  std::vector<Variant> variants;
+  int threads = 0;
+
+  bool check_only = false;
+  bool keep_oversized = false;
+  int repetitions = 0;  ///< 0 for the device's default
+  std::filesystem::path json;
+  bool wants_help = false;
+};
+
+/// `arguments` are without the program's name. Throws `Error` for bad usage.
+[[nodiscard]] Options parse_options(std::vector<std::string> arguments);
+
+[[nodiscard]] std::string usage();
+
+}  // namespace bitspmv::bench

@@ -1,0 +1,183 @@
+#include "bench/report/text.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <iomanip>
+#include <sstream>
+#include <utility>
+
+#include "io/messages.hpp"
+
+namespace bitspmv::bench {
+namespace {
+
+/// Empty for a figure that is absent.
+std::string fixed(std::optional<double> figure, int decimals, double scale = 1,
+                  const char* unit = "") {
+  if (!figure) return {};
+  std::ostringstream text;
+  text << std::fixed << std::setprecision(decimals) << *figure * scale << unit;
+  return text.str();
+}
+
+std::string microseconds(std::optional<double> seconds) {
+  return fixed(seconds, seconds < 1e-4 ? 2 : 1, 1e6);
+}
+
+std::string times(std::optional<double> speedup) { return fixed(speedup, 2, 1, "x"); }
+
+std::string joined(const std::vector<std::string>& parts, const char* separator) {
+  std::string text;
+  for (const std::string& part : parts) text.append(text.empty() ? "" : separator).append(part);
+  return text;
+}
+
+std::string kinds(const CaseResult& result) {
+  if (!result.plan) return {};
+  const std::vector<KindShare> shares = kind_shares(*result.plan);
+  std::vector<std::string> parts;
+  for (const auto& [kind, share] : shares) {
+    parts.push_back(word(kind));
+    if (shares.size() > 1) parts.push_back(share < 0.01 ? "<1%" : fixed(share, 0, 100, "%"));
+  }
+  return joined(parts, " ");
+}
+
+std::string verdict(const CaseResult& result) {
+  if (result.outcome == Outcome::valid) return "ok";
+  return result.outcome == Outcome::wrong ? "WRONG" : word(result.outcome);
+}
+
+struct Cell {
+  std::string upper_heading;
+  std::string lower_heading;
+  std::string text;
+  bool is_number = true;
+};
+
+std::vector<Cell> cells_of(const CaseResult& result, const Report& report) {
+  const Figures figures = figures_of(result);
+  const std::string baseline = baseline_library(report.device);
+  const bool is_loaded = result.outcome != Outcome::failed || result.rows > 0;
+  const bool has_algorithm = report.device == Device::cuda && !result.baselines.empty();
+  return {
+      {"", "case", io::printable(result.name), false},
+      {"", "check", verdict(result), false},
+      {"", "rows", is_loaded ? std::to_string(result.rows) : ""},
+      {"", "entries", is_loaded ? std::to_string(result.entries) : ""},
+      {"", "blocks", kinds(result), false},
+      {"", "values", result.plan ? word(result.plan->values) : "", false},
+      {"bytes/", "entry", fixed(figures.bytes_per_entry, 2)},
+      {"in", "CSR", fixed(figures.csr_bytes_per_entry, 2)},
+      {"bitspmv", "us", microseconds(figures.seconds)},
+      {baseline, "us", microseconds(figures.baseline_seconds)},
+      {"", "with", has_algorithm ? result.baselines.front().name : "", false},
+      {"speed-", "up", times(figures.speedup)},
+      {"", "GB/s", fixed(figures.bytes_per_second, report.device == Device::cuda ? 0 : 1, 1e-9)},
+      {"of", "ceiling",
+       fixed(figures.bytes_per_second, 0, 100 / report.read_ceiling.value_or(1), "%")},
+      {"build in", "products", fixed(figures.build_in_multiplies, 0)},
+      {"launched", "us", microseconds(figures.launch_seconds)},
+      {baseline, "launched", microseconds(figures.baseline_launch_seconds)},
+      {"", "agrees with", report.is_timed ? "" : joined(result.agrees_with, " "), false},
+  };
+}
+
+std::size_t characters(const std::string& utf8) {
+  return std::count_if(utf8.begin(), utf8.end(), [](char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+void append_column(const std::vector<std::string>& texts, bool is_number,
+                   std::vector<std::string>& lines) {
+  std::size_t width = 0;
+  for (const std::string& text : texts) width = std::max(width, characters(text));
+  for (std::size_t line = 0; line < lines.size(); ++line) {
+    const std::string padding(width - characters(texts[line]), ' ');
+    lines[line].append(is_number ? padding + texts[line] : texts[line] + padding).append("  ");
+  }
+}
+
+/// Aligned columns under two lines of headings, less the columns that are empty throughout.
+std::string grid(const std::vector<std::vector<Cell>>& rows) {
+  std::vector<std::string> lines(rows.size() + 2);
+  for (std::size_t column = 0; column < rows.front().size(); ++column) {
+    const Cell& first = rows.front()[column];
+    std::vector<std::string> texts{first.upper_heading, first.lower_heading};
+    bool is_used = false;
+    for (const std::vector<Cell>& row : rows) {
+      texts.push_back(row[column].text);
+      is_used = is_used || !texts.back().empty();
+    }
+    if (is_used) append_column(texts, first.is_number, lines);
+  }
+  for (std::string& line : lines) line.erase(line.find_last_not_of(' ') + 1);
+  return joined(lines, "\n") + "\n";
+}
+
+std::string summary_lines(const Table& table, Device device) {
+  const Summary summary = summarize(table);
+  std::ostringstream text;
+  text << "Valid: " << summary.valid_cases << " of " << table.suite_size << " cases.\n";
+  if (summary.geometric_mean) {
+    text << "Speed-up over " << baseline_library(device);
+    if (!summary.is_complete) {
+      text << " (INCOMPLETE: " << summary.compared_cases << " of " << table.suite_size << " cases)";
+    }
+    text << ": geometric mean " << times(summary.geometric_mean) << ", worst "
+         << times(summary.worst_speedup) << " (" << io::printable(summary.worst_case) << ").\n";
+  }
+  if (summary.mean_bytes_per_entry) {
+    text << "Bytes per entry: mean " << fixed(summary.mean_bytes_per_entry, 2) << ", in CSR "
+         << fixed(summary.mean_csr_bytes_per_entry, 2) << ".\n";
+  }
+  return text.str();
+}
+
+std::string note_lines(const Table& table) {
+  std::ostringstream text;
+  if (std::any_of(table.results.begin(), table.results.end(),
+                  std::mem_fn(&CaseResult::is_derived))) {
+    text << "+ marks a derived case: a real pattern, repeated along the diagonal.\n";
+  }
+  for (const CaseResult& result : table.results) {
+    for (const std::string& note : result.notes) {
+      text << io::printable(result.name + " (" + verdict(result) + "): " + note) << "\n";
+    }
+  }
+  return text.str();
+}
+
+}  // namespace
+
+std::string as_text(const Report& report) {
+  std::ostringstream text;
+  text << report.hardware;
+  if (report.read_ceiling)
+    text << "; read ceiling " << fixed(report.read_ceiling, 1, 1e-9, " GB/s");
+  const char* separator = "\n";
+  for (const auto& [name, version] : report.software) {
+    text << std::exchange(separator, ", ") << name << " " << version;
+  }
+  text << "\n";
+  for (const std::string& note : report.notes) text << note << "\n";
+  for (const Table& table : report.tables) {
+    if (table.results.empty()) continue;
+    std::vector<std::vector<Cell>> rows;
+    rows.reserve(table.results.size());
+    for (const CaseResult& result : table.results) rows.push_back(cells_of(result, report));
+    text << "\n== " << table.suite << ": " << describe(table.variant) << " ==\n"
+         << grid(rows) << summary_lines(table, report.device) << note_lines(table);
+  }
+  return text.str();
+}
+
+std::string as_line(const CaseResult& result, const Variant& variant) {
+  const Figures figures = figures_of(result);
+  std::string line = describe(variant) + ": " + verdict(result);
+  if (figures.seconds) line.append(", ").append(microseconds(figures.seconds)).append(" us");
+  if (figures.speedup) line.append(", ").append(times(figures.speedup));
+  for (const std::string& note : result.notes) line.append("; ").append(io::printable(note));
+  return line;
+}
+
+}  // namespace bitspmv::bench

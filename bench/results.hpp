@@ -1,0 +1,111 @@
+// What a run found.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/testbeds/testbed.hpp"
+#include "bench/variant.hpp"
+#include "bitspmv/plan.hpp"
+
+namespace bitspmv::bench {
+
+enum class Outcome {
+  valid,     ///< within the error bound, and every peer agrees
+  disputed,  ///< within the bound, but a peer is not; that peer has no time
+  wrong,     ///< outside the bound, so it has no time
+  failed,    ///< the matrix could not be loaded, built or run
+  left_out,  ///< a forced kind that is too large to be worth timing
+};
+constexpr auto words_for(Outcome) {
+  return std::array{"valid", "disputed", "wrong", "failed", "left out"};
+}
+
+struct Timing {
+  std::string name;
+  double seconds = 0;
+  std::optional<double> launch_seconds{};  ///< with plain launches: small cases on a GPU
+};
+
+/// One case in one variant.
+struct CaseResult {
+  std::string name;
+  bool is_derived = false;
+  Outcome outcome = Outcome::failed;
+  std::vector<std::string> notes{};
+  std::vector<std::string> agrees_with{};
+
+  std::int64_t rows = 0;
+  std::int64_t cols = 0;
+  std::int64_t entries = 0;
+  std::int64_t csr_bytes = 0;     ///< with 32-bit offsets and columns
+  std::int64_t vector_bytes = 0;  ///< x and y
+  std::optional<Plan> plan{};
+  double build_seconds = 0;
+
+  std::optional<Timing> timing{};
+  std::vector<Timing> baselines{};  ///< fastest first
+};
+
+/// Figures that follow from a result; each is absent where what it needs was not measured.
+struct Figures {
+  using Figure = std::optional<double>;
+  Figure bytes_per_entry;
+  Figure csr_bytes_per_entry;
+  Figure seconds;
+  Figure baseline_seconds;
+  Figure speedup;
+  Figure bytes_per_second;  ///< the plan, x and y, each counted once
+  Figure build_in_multiplies;
+  Figure launch_seconds;
+  Figure baseline_launch_seconds;
+};
+[[nodiscard]] Figures figures_of(const CaseResult& result);
+
+struct KindShare {
+  Blocks kind;
+  double share;  ///< of the entries
+};
+/// The kinds that hold entries, largest first.
+[[nodiscard]] std::vector<KindShare> kind_shares(const Plan& plan);
+
+/// One suite in one variant.
+struct Table {
+  std::string suite;
+  Variant variant;
+  std::size_t suite_size = 0;  ///< before any filter
+  std::vector<CaseResult> results{};
+};
+
+struct Summary {
+  std::size_t valid_cases = 0;
+  std::size_t compared_cases = 0;  ///< those that have a speed-up
+  bool is_complete = false;        ///< every case of the suite is valid, and compared if any is
+  std::optional<double> geometric_mean;
+  std::optional<double> worst_speedup;
+  std::string worst_case;
+  std::optional<double> mean_bytes_per_entry;
+  std::optional<double> mean_csr_bytes_per_entry;
+};
+[[nodiscard]] Summary summarize(const Table& table);
+
+struct Report {
+  std::vector<std::string> arguments;
+  Device device = Device::cpu;
+  std::string hardware;
+  Software software;
+  std::vector<std::string> notes;
+  bool is_timed = false;
+  std::optional<double> read_ceiling;  ///< bytes a second
+  std::vector<Table> tables;
+};
+
+inline const char* baseline_library(Device device) {
+  return device == Device::cuda ? "cuSPARSE" : "Eigen";
+}
+
+}  // namespace bitspmv::bench

@@ -1,0 +1,116 @@
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <fstream>
+#include <limits>
+#include <memory>
+
+#include "bench/baselines/eigen.hpp"
+#include "bench/testbeds/stopwatch.hpp"
+#include "bench/testbeds/testbed.hpp"
+#include "support/parallel.hpp"
+
+namespace bitspmv::bench {
+namespace {
+
+/// Long enough to hide the clock's cost and the threads' waking.
+constexpr double shortest_sample_seconds = 2e-3;
+
+std::string processor_name() {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return "unnamed CPU";
+}
+
+std::int64_t bytes_beyond_the_caches() {
+  std::int64_t bytes = std::int64_t{256} << 20;
+  for (const auto& cache : benchmark::CPUInfo::Get().caches) {
+    bytes = std::max(bytes, std::int64_t{4} * cache.size);
+  }
+  return bytes;
+}
+
+/// Reads several streams at once, as a product does: one alone leaves the prefetchers idle.
+void read_words(const std::uint64_t* words, std::int64_t count) {
+  const std::int64_t quarter = count / 4;
+  std::uint64_t sum = 0;
+  for (std::int64_t i = 0; i < quarter; ++i) {
+    sum += words[i] + words[quarter + i] + words[2 * quarter + i] + words[3 * quarter + i];
+  }
+  benchmark::DoNotOptimize(sum);
+}
+
+class CpuTestbed final : public Testbed {
+ public:
+  explicit CpuTestbed(int threads) : threads_(detail::thread_count(threads)) {}
+
+  Device device() const override { return Device::cpu; }
+  Stream stream() const override { return nullptr; }
+  std::string hardware() const override {
+    return processor_name() + ", " + std::to_string(threads_) +
+           (threads_ == 1 ? " thread" : " threads");
+  }
+  Software software() const override { return {}; }
+
+  Baselines<float> baselines(const NarrowCsr<float>& a, std::span<const float> x,
+                             std::span<float> y) const override {
+    return eigen(a, x, y);
+  }
+  Baselines<double> baselines(const NarrowCsr<double>& a, std::span<const double> x,
+                              std::span<double> y) const override {
+    return eigen(a, x, y);
+  }
+
+  Sampler sampler(Call call) const override {
+    call();
+    const int calls = 1 + static_cast<int>(shortest_sample_seconds / (seconds_of(call) + 1e-7));
+    return [call = std::move(call), calls] {
+      if (calls > 1) call();  // the rival's sample has just taken the caches
+      return seconds_of([&] {
+               for (int i = 0; i < calls; ++i) call();
+             }) /
+             calls;
+    };
+  }
+  Sampler launch_sampler(Call /*call*/) const override { return {}; }
+
+  double read_ceiling() const override {
+    const std::int64_t bytes = bytes_beyond_the_caches();
+    const std::int64_t count = bytes / 8;
+    const auto words = std::make_unique_for_overwrite<std::uint64_t[]>(count);
+    const auto on_each_share = [&](const auto& work) {
+      detail::on_each_thread(threads_, [&](int thread, int team) {
+        const std::int64_t first = count * thread / team;
+        work(words.get() + first, count * (thread + 1) / team - first);
+      });
+    };
+    on_each_share([](std::uint64_t* share, std::int64_t size) { std::fill_n(share, size, 1); });
+    double fastest = std::numeric_limits<double>::infinity();
+    for (int pass = 0; pass < 5; ++pass) {
+      fastest = std::min(fastest, seconds_of([&] { on_each_share(read_words); }));
+    }
+    return static_cast<double>(bytes) / fastest;
+  }
+
+ private:
+  template <class T>
+  Baselines<T> eigen(const NarrowCsr<T>& a, std::span<const T> x, std::span<T> y) const {
+    const EigenProduct<T> product{a.rows,          a.cols,   a.offsets.data(), a.columns.data(),
+                                  a.values.data(), x.data(), y.data(),         threads_};
+    return {.ready = {{"Eigen", product}}, .left_out = {}};
+  }
+
+  int threads_;
+};
+
+}  // namespace
+
+std::unique_ptr<Testbed> make_cpu_testbed(int threads) {
+  return std::make_unique<CpuTestbed>(threads);
+}
+
+}  // namespace bitspmv::bench

@@ -1,0 +1,60 @@
+// A device on which products are timed: its clock, its baselines and its read ceiling.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "bench/baselines/baseline.hpp"
+#include "bitspmv/options.hpp"
+
+namespace bitspmv::bench {
+
+using Call = std::function<void()>;
+
+/// Takes one warm sample, and gives the seconds that one call took in it.
+using Sampler = std::function<double()>;
+
+/// Names and versions.
+using Software = std::vector<std::pair<std::string, std::string>>;
+
+class Testbed {
+ public:
+  Testbed() = default;
+  Testbed(const Testbed&) = delete;
+  Testbed& operator=(const Testbed&) = delete;
+  virtual ~Testbed() = default;
+
+  [[nodiscard]] virtual Device device() const = 0;
+  [[nodiscard]] virtual Stream stream() const = 0;
+  /// The card or the processor.
+  [[nodiscard]] virtual std::string hardware() const = 0;
+  [[nodiscard]] virtual Software software() const = 0;
+
+  /// The products that speed-ups are measured against. x and y are in this device's memory.
+  [[nodiscard]] virtual Baselines<float> baselines(const NarrowCsr<float>& a,
+                                                   std::span<const float> x,
+                                                   std::span<float> y) const = 0;
+  [[nodiscard]] virtual Baselines<double> baselines(const NarrowCsr<double>& a,
+                                                    std::span<const double> x,
+                                                    std::span<double> y) const = 0;
+
+  /// Times `call` without the cost of launching it.
+  [[nodiscard]] virtual Sampler sampler(Call call) const = 0;
+  /// Times `call` with that cost. Empty on a device where there is none.
+  [[nodiscard]] virtual Sampler launch_sampler(Call call) const = 0;
+
+  /// Measures the bytes a second at which the device reads its memory.
+  [[nodiscard]] virtual double read_ceiling() const = 0;
+};
+
+/// Eigen is the baseline, on as many threads as the engine.
+[[nodiscard]] std::unique_ptr<Testbed> make_cpu_testbed(int threads);
+
+/// cuSPARSE is the baseline, on the current GPU. Only a build with CUDA defines it.
+[[nodiscard]] std::unique_ptr<Testbed> make_gpu_testbed();
+
+}  // namespace bitspmv::bench

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "bench/testbeds/testbed.hpp"
+
+namespace bitspmv::bench {
+
+/// Each sampler's median over `repetitions` (2 or more) samples. Google Benchmark interleaves
+/// them in random order, so that a drifting clock or a busy neighbour meets all of them alike.
+[[nodiscard]] std::vector<double> median_seconds(const std::vector<Sampler>& samplers,
+                                                 int repetitions);
+
+}  // namespace bitspmv::bench

@@ -1,0 +1,76 @@
+// The products that each library must get right before it is timed.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "bench/baselines/baseline.hpp"
+#include "bitspmv/device_buffer.hpp"
+#include "validation/error_bound.hpp"
+
+namespace bitspmv::bench {
+
+/// The x and y that a `Multiply` is made for, in one device's memory.
+template <class T>
+class Vectors {
+ public:
+  /// On the CPU, `x` is used in place.
+  Vectors(std::span<const T> x, std::int64_t rows, Device device, Stream stream);
+
+  [[nodiscard]] std::span<const T> x() const { return x_; }
+  [[nodiscard]] std::span<T> y() const { return y_; }
+  void set_y(std::span<const T> host) const;
+  void get_y(std::span<T> host) const;
+
+ private:
+  Device device_;
+  Stream stream_;
+  DeviceBuffer<T> gpu_x_;
+  DeviceBuffer<T> gpu_y_;
+  std::vector<T> host_y_;
+  std::span<const T> x_;
+  std::span<T> y_;
+};
+
+/// Two trials on a random x: y ← A·x into a y full of NaN, and y ← α·A·x + β·y on a random y.
+template <class T>
+class Validator {
+ public:
+  static constexpr std::size_t trial_count = 2;
+  /// The y of each trial.
+  using Answers = std::array<std::vector<T>, trial_count>;
+
+  /// Throws `Error` where the bound does not apply: to Inf, NaN and overflow.
+  explicit Validator(const Csr<T>& a);
+
+  [[nodiscard]] std::span<const T> x() const { return x_; }
+  [[nodiscard]] Answers ask(const Multiply<T>& multiply, const Vectors<T>& vectors) const;
+
+  /// Describes the first row outside the error bound.
+  [[nodiscard]] std::optional<std::string> first_error(const Answers& answers) const;
+  /// Describes the first row in which `peer` is over twice the bound away from `answers`.
+  [[nodiscard]] std::optional<std::string> first_disagreement(const Answers& peer,
+                                                              const Answers& answers) const;
+
+ private:
+  struct Trial {
+    const char* name;
+    T alpha;
+    T beta;
+    std::vector<T> y;
+    /// One for each chunk of rows, so that threads share the comparisons too.
+    std::vector<std::optional<validation::Reference<T>>> references{};
+  };
+
+  void compute_references(const Csr<T>& a, Trial& trial) const;
+  template <class Compare>
+  std::optional<std::string> first_mismatch(const Compare& compare) const;
+
+  std::vector<T> x_;
+  std::array<Trial, trial_count> trials_;
+};
+
+}  // namespace bitspmv::bench
