@@ -1,0 +1,44 @@
+// The program's commands, and the arguments that each takes. They throw on failure.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "bitspmv/options.hpp"
+#include "cli/files.hpp"
+
+namespace bitspmv::cli {
+
+enum class DeviceChoice { automatic, cpu, cuda };
+enum class Precision { f64, f32 };
+
+/// Which matrix, and how to build it.
+struct MatrixArguments {
+  std::string name;  ///< a file, "-" or a generator's spec
+  DeviceChoice device = DeviceChoice::automatic;
+  Precision precision = Precision::f64;
+  Blocks blocks = Blocks::automatic;
+  Accumulate accumulate = Accumulate::segmented;
+  bool no_compress = false;
+};
+
+struct MultiplyArguments {
+  MatrixArguments matrix;
+  std::optional<std::string> x;
+  std::optional<std::string> y;
+  // As text, so that they are rounded once, to the chosen precision.
+  std::string alpha = "1";
+  std::optional<std::string> beta;
+  std::string output{standard_stream};
+};
+
+struct InfoArguments {
+  MatrixArguments matrix;
+  bool json = false;
+  std::optional<std::string> svg;
+};
+
+void multiply(const MultiplyArguments& arguments);
+void info(const InfoArguments& arguments);
+
+}  // namespace bitspmv::cli

@@ -1,0 +1,53 @@
+#include <cstdint>
+#include <limits>
+#include <string>
+
+#include "bitspmv/matrix.hpp"
+#include "cli/commands.hpp"
+#include "cli/load.hpp"
+#include "cli/picture.hpp"
+#include "cli/report.hpp"
+#include "io/output.hpp"
+
+namespace bitspmv::cli {
+namespace {
+
+/// CSR at its smallest: 32-bit columns, and 32-bit offsets where they suffice.
+template <class T>
+std::int64_t csr_bytes(const Matrix<T>& a) {
+  const std::int64_t offset_bytes = a.entries() > std::numeric_limits<std::int32_t>::max() ? 8 : 4;
+  const std::int64_t entry_bytes = sizeof(std::int32_t) + sizeof(T);
+  return (a.rows() + 1) * offset_bytes + a.entries() * entry_bytes;
+}
+
+template <class T>
+void info_as(const InfoArguments& arguments) {
+  const BuildOptions options = build_options(arguments.matrix);
+  const Csr<T> csr = load_matrix<T>(arguments.matrix.name, Vectors::none);
+  const Matrix<T> a(csr.view(), options);
+  const Report report{.name = arguments.matrix.name,
+                      .rows = a.rows(),
+                      .cols = a.cols(),
+                      .entries = a.entries(),
+                      .device = a.device(),
+                      .precision = arguments.matrix.precision,
+                      .plan = a.plan(),
+                      .csr_bytes = csr_bytes(a)};
+  // The picture goes first, so that a failure leaves standard output empty.
+  if (arguments.svg) {
+    write_output(*arguments.svg, [&](const io::Sink& sink) {
+      sink(draw_pattern(report, csr.offsets, csr.columns));
+    });
+  }
+  if (arguments.svg == standard_stream) return;
+  io::write_standard_output(
+      [&](const io::Sink& sink) { sink(arguments.json ? as_json(report) : as_text(report)); });
+}
+
+}  // namespace
+
+void info(const InfoArguments& arguments) {
+  with_value_type(arguments.matrix, [&]<class T>(std::type_identity<T>) { info_as<T>(arguments); });
+}
+
+}  // namespace bitspmv::cli

@@ -1,0 +1,63 @@
+#include "cli/load.hpp"
+
+#include <filesystem>
+#include <system_error>
+#include <utility>
+
+#include "bitspmv/device_buffer.hpp"
+#include "bitspmv/error.hpp"
+#include "cli/files.hpp"
+#include "io/host_memory.hpp"
+#include "io/messages.hpp"
+#include "io/read.hpp"
+#include "matrices/generators.hpp"
+
+namespace bitspmv::cli {
+namespace {
+
+template <class T>
+Csr<T> generate_as(const std::string& spec) {
+  Csr<double> matrix = generators::generate(spec);
+  if constexpr (std::is_same_v<T, double>) {
+    return matrix;
+  } else {
+    return {.rows = matrix.rows,
+            .cols = matrix.cols,
+            .offsets = std::move(matrix.offsets),
+            .columns = std::move(matrix.columns),
+            .values = std::vector<T>(matrix.values.begin(), matrix.values.end())};
+  }
+}
+
+}  // namespace
+
+template <class T>
+Csr<T> load_matrix(const std::string& name, Vectors vectors) {
+  std::error_code ignored;
+  if (generators::is_spec(name) && !std::filesystem::exists(name, ignored)) {
+    return generate_as<T>(name);
+  }
+  return io::read_matrix<T>(open_input(name), [&](const io::Header& header) {
+    // The file's row offsets, and as many again while the blocks are built.
+    double bytes = 2.0 * sizeof(std::int64_t) * static_cast<double>(header.rows);
+    if (vectors == Vectors::x_and_y)
+      bytes += sizeof(T) * static_cast<double>(header.rows + header.cols);
+    io::require_memory(bytes, "a " + io::shape(header.rows, header.cols) + " matrix");
+  });
+}
+
+template Csr<float> load_matrix(const std::string&, Vectors);
+template Csr<double> load_matrix(const std::string&, Vectors);
+
+BuildOptions build_options(const MatrixArguments& arguments) {
+  const bool on_gpu = arguments.device != DeviceChoice::cpu && gpu_count() > 0;
+  if (arguments.device == DeviceChoice::cuda && !on_gpu) {
+    throw Error("--device cuda: there is no usable GPU, or this bitspmv was built without CUDA");
+  }
+  return {.device = on_gpu ? Device::cuda : Device::cpu,
+          .blocks = arguments.blocks,
+          .accumulate = arguments.accumulate,
+          .compress = !arguments.no_compress};
+}
+
+}  // namespace bitspmv::cli

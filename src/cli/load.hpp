@@ -1,0 +1,34 @@
+// From the matrix that the command line names to its arrays and its build options.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <type_traits>
+
+#include "bitspmv/csr.hpp"
+#include "bitspmv/options.hpp"
+#include "cli/commands.hpp"
+
+namespace bitspmv::cli {
+
+/// Calls `work(std::type_identity<T>())`: the one place that chooses the vectors' type T.
+template <class Work>
+void with_value_type(const MatrixArguments& arguments, const Work& work) {
+  if (arguments.precision == Precision::f32) {
+    work(std::type_identity<float>());
+  } else {
+    work(std::type_identity<double>());
+  }
+}
+
+/// Whether the command goes on to allocate x and y.
+enum class Vectors { none, x_and_y };
+
+/// Reads or generates the matrix. A file whose dimensions alone are more than the command can hold
+/// is refused before any time is spent on them.
+template <class T>
+[[nodiscard]] Csr<T> load_matrix(const std::string& name, Vectors vectors);
+
+[[nodiscard]] BuildOptions build_options(const MatrixArguments& arguments);
+
+}  // namespace bitspmv::cli

@@ -1,0 +1,132 @@
+// The `bitspmv` program: its command line and its exit status.
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <csignal>
+#include <exception>
+#include <iostream>
+#include <new>
+#include <string>
+#include <vector>
+
+#include "cli/commands.hpp"
+#include "cli/files.hpp"
+#include "cli/names.hpp"
+#include "io/write.hpp"
+#include "matrices/generators.hpp"
+
+namespace bitspmv::cli {
+namespace {
+
+constexpr int exit_done = 0;
+constexpr int exit_bad_input = 2;
+
+template <class Choice>
+void add_choice(CLI::App& command, const std::string& option, Choice& choice,
+                const std::string& help) {
+  const auto listed = names(choice);
+  const std::vector<std::string> words(listed.begin(), listed.end());
+  const auto choose = [&choice, words](const std::string& word) {
+    choice = static_cast<Choice>(std::ranges::find(words, word) - words.begin());
+  };
+  command.add_option_function<std::string>(option, choose, help)
+      ->check(CLI::IsMember(words))
+      ->type_name("")
+      ->default_str(name_of(choice));
+}
+
+void add_text(CLI::App& command, const std::string& option, std::optional<std::string>& text,
+              const std::string& type, const std::string& help) {
+  const auto keep = [&text](const std::string& given) { text = given; };
+  command.add_option_function<std::string>(option, keep, help)->type_name(type);
+}
+
+void add_output(CLI::App& command, std::string& output) {
+  command.add_option("-o,--output", output, "Where to write; standard output by default")
+      ->type_name("FILE");
+}
+
+void add_matrix(CLI::App& command, MatrixArguments& matrix) {
+  command.add_option("A", matrix.name, "A Matrix Market file, - for standard input, or a SPEC")
+      ->type_name("")
+      ->required();
+  add_choice(command, "--device", matrix.device, "auto takes a GPU if there is one");
+  add_choice(command, "--precision", matrix.precision, "Of the values, the vectors and the sums");
+  add_choice(command, "--blocks", matrix.blocks, "Force one kind of block on every panel");
+  command.add_flag("--no-compress", matrix.no_compress, "Store the values as they came");
+}
+
+void add_multiply(CLI::App& program, MultiplyArguments& arguments) {
+  CLI::App& command = *program.add_subcommand("multiply", "Compute y = alpha*A*x + beta*y");
+  add_text(command, "--x", arguments.x, "FILE", "The vector x; ones by default");
+  add_text(command, "--y", arguments.y, "FILE", "The initial y; zeros by default");
+  command.add_option("--alpha", arguments.alpha, "1 by default")->type_name("N");
+  add_text(command, "--beta", arguments.beta, "N", "0 by default");
+  add_matrix(command, arguments.matrix);
+  add_choice(command, "--accumulate", arguments.matrix.accumulate,
+             "segmented gives the same bits on every run");
+  add_output(command, arguments.output);
+  command.callback([&arguments] { multiply(arguments); });
+}
+
+void add_info(CLI::App& program, InfoArguments& arguments) {
+  CLI::App& command = *program.add_subcommand("info", "Show a matrix's shape, plan and size");
+  command.add_flag("--json", arguments.json, "Write JSON");
+  add_text(command, "--svg", arguments.svg, "FILE", "Draw the pattern, coloured by block kind");
+  add_matrix(command, arguments.matrix);
+  command.callback([&arguments] { info(arguments); });
+}
+
+struct GenerateArguments {
+  std::string spec;
+  std::string output{standard_stream};
+};
+
+void add_generate(CLI::App& program, GenerateArguments& arguments) {
+  CLI::App& command = *program.add_subcommand("generate", "Write a test matrix");
+  command.add_option("SPEC", arguments.spec, "Which matrix; see below")->type_name("")->required();
+  add_output(command, arguments.output);
+  command.footer(generators::spec_help());
+  command.callback([&arguments] {
+    write_output(arguments.output, io::matrix_text(generators::generate(arguments.spec)));
+  });
+}
+
+int run(int argc, char** argv) {
+  CLI::App program("Sparse matrix-vector products on GPUs and CPUs", "bitspmv");
+  program.set_version_flag("--version", "bitspmv " BITSPMV_VERSION);
+  // Not "exactly one", which would hide a misspelt command behind "a subcommand is required".
+  program.require_subcommand(0, 1);
+  program.failure_message([](const CLI::App* /*program*/, const CLI::Error& error) {
+    return std::string("bitspmv: ") + error.what() + "\nRun with --help for the usage.\n";
+  });
+  MultiplyArguments multiply_arguments;
+  InfoArguments info_arguments;
+  GenerateArguments generate_arguments;
+  add_multiply(program, multiply_arguments);
+  add_info(program, info_arguments);
+  add_generate(program, generate_arguments);
+  try {
+    program.parse(argc, argv);  // runs the command
+  } catch (const CLI::ParseError& error) {
+    return program.exit(error) == 0 ? exit_done : exit_bad_input;
+  }
+  if (!program.get_subcommands().empty()) return exit_done;
+  std::cerr << program.help();
+  return exit_bad_input;
+}
+
+}  // namespace
+}  // namespace bitspmv::cli
+
+int main(int argc, char** argv) {
+  // Past `ulimit -f` a write should fail like any other, so that the unfinished file is removed.
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return bitspmv::cli::run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    std::cerr << "bitspmv: not enough memory\n";
+  } catch (const std::exception& error) {
+    std::cerr << "bitspmv: " << error.what() << '\n';
+  }
+  return bitspmv::cli::exit_bad_input;
+}

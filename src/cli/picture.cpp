@@ -1,0 +1,132 @@
+#include "cli/picture.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <sstream>
+#include <vector>
+
+#include "cli/escape.hpp"
+#include "cli/names.hpp"
+#include "io/messages.hpp"
+
+namespace bitspmv::cli {
+namespace {
+
+constexpr std::int64_t most_dots_a_side = 256;
+// In pixels.
+constexpr double long_side = 512;
+constexpr double shortest_side = 64;  // a very thin matrix is stretched to this
+constexpr double margin = 16;
+constexpr double line_height = 20;
+constexpr double legend_spacing = 90;
+// One for each of `block_kinds`; blue, orange and green stay apart for colour-blind readers.
+constexpr std::array colours = {"#0072b2", "#e69f00", "#009e73"};
+
+/// The matrix in dots. A dot stands for a rectangle of cells, and shows the kind that stores most
+/// of the entries in it.
+class Raster {
+ public:
+  Raster(const Report& report, std::span<const std::int64_t> offsets,
+         std::span<const std::int32_t> columns)
+      : width_(std::clamp<std::int64_t>(report.cols, 1, most_dots_a_side)),
+        height_(std::clamp<std::int64_t>(report.rows, 1, most_dots_a_side)),
+        entries_(static_cast<std::size_t>(width_ * height_)) {
+    for (const RowRange& range : report.plan.ranges) {
+      for (std::int64_t row = range.first_row; row < range.first_row + range.rows; ++row) {
+        const std::int64_t first_dot = row * height_ / report.rows * width_;
+        for (std::int64_t entry = offsets[row]; entry < offsets[row + 1]; ++entry) {
+          ++entries_[first_dot + columns[entry] * width_ / report.cols][index_of(range.kind)];
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] std::int64_t width() const { return width_; }
+  [[nodiscard]] std::int64_t height() const { return height_; }
+
+  /// SVG path data, with a rectangle for each run of dots that show `kind`.
+  [[nodiscard]] std::string path_of(Blocks kind) const {
+    std::ostringstream path;
+    for (std::int64_t y = 0; y < height_; ++y) {
+      for (std::int64_t x = 0; x < width_; ++x) {
+        const std::int64_t first = x;
+        while (x < width_ && shows(x, y, kind)) ++x;
+        if (x > first) path << 'M' << first << ' ' << y << 'H' << x << "v1H" << first << 'z';
+      }
+    }
+    return path.str();
+  }
+
+ private:
+  [[nodiscard]] bool shows(std::int64_t x, std::int64_t y, Blocks kind) const {
+    const auto& by_kind = entries_[y * width_ + x];
+    const auto most = std::ranges::max_element(by_kind);
+    return *most > 0 && block_kinds.at(most - by_kind.begin()) == kind;
+  }
+
+  std::int64_t width_;
+  std::int64_t height_;
+  std::vector<std::array<std::int64_t, block_kinds.size()>> entries_;
+};
+
+double pixels_for(std::int64_t dimension, const Report& report) {
+  const auto longest = static_cast<double>(std::max<std::int64_t>({report.rows, report.cols, 1}));
+  return std::max(shortest_side, long_side * static_cast<double>(dimension) / longest);
+}
+
+void draw_text(std::ostream& svg, double x, double y, const std::string& text) {
+  svg << "<text x='" << x << "' y='" << y << "'>" << xml_text(text) << "</text>\n";
+}
+
+void draw_legend(std::ostream& svg, double top) {
+  double left = margin;
+  for (const Blocks kind : block_kinds) {
+    svg << "<rect x='" << left << "' y='" << top << "' width='12' height='12' fill='"
+        << colours.at(index_of(kind)) << "'/>\n";
+    draw_text(svg, left + 18, top + 11, name_of(kind));
+    left += legend_spacing;
+  }
+}
+
+void draw_dots(std::ostream& svg, const Raster& raster, double top, double width, double height) {
+  svg << "<g transform='translate(" << margin << ' ' << top << ")'>\n"
+      << "<rect width='" << width << "' height='" << height << "' fill='none' stroke='#999'/>\n"
+      << "<g shape-rendering='crispEdges' transform='scale("
+      << width / static_cast<double>(raster.width()) << ' '
+      << height / static_cast<double>(raster.height()) << ")'>\n";
+  for (const Blocks kind : block_kinds) {
+    const std::string path = raster.path_of(kind);
+    if (path.empty()) continue;
+    svg << "<path fill='" << colours.at(index_of(kind)) << "' class='" << name_of(kind) << "' d='"
+        << path << "'/>\n";
+  }
+  svg << "</g>\n</g>\n";
+}
+
+}  // namespace
+
+std::string draw_pattern(const Report& report, std::span<const std::int64_t> offsets,
+                         std::span<const std::int32_t> columns) {
+  const double top = margin + 2 * line_height;
+  const double height = pixels_for(report.rows, report);
+  const double page_width = long_side + 2 * margin;
+  const double page_height = top + height + line_height + margin;
+  std::ostringstream svg;
+  svg << "<svg xmlns='http://www.w3.org/2000/svg' width='" << page_width << "' height='"
+      << page_height << "' viewBox='0 0 " << page_width << ' ' << page_height
+      << "' font-family='sans-serif' font-size='13'>\n"
+      << "<title>" << xml_text(report.name) << "</title>\n"
+      << "<rect width='100%' height='100%' fill='white'/>\n";
+  draw_text(svg, margin, top - 1.5 * line_height,
+            std::filesystem::path(report.name).filename().string());
+  draw_text(svg, margin, top - 0.5 * line_height,
+            io::shape(report.rows, report.cols) + ", " +
+                io::count_of(report.entries, "entry", "entries"));
+  draw_dots(svg, Raster(report, offsets, columns), top, pixels_for(report.cols, report), height);
+  draw_legend(svg, top + height + 0.5 * line_height);
+  svg << "</svg>\n";
+  return svg.str();
+}
+
+}  // namespace bitspmv::cli

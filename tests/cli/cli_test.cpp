@@ -1,0 +1,204 @@
+// Runs the `bitspmv` program from a shell, as its users do.
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "bitspmv/device_buffer.hpp"
+#include "tests/reader/folder.hpp"
+#include "tests/reader/helpers.hpp"
+
+namespace bitspmv::tests {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::ContainsRegex;
+using ::testing::Not;
+
+struct Outcome {
+  int status;
+  std::string out;
+  std::string err;
+};
+
+class Program : public ::testing::Test {
+ protected:
+  Program() { folder.write("a.mtx", sample_file()); }
+
+  /// Runs a command line in `folder`.
+  Outcome run(const std::string& command) {
+    const Folder streams;
+    const std::string script = "bitspmv() { '" BITSPMV_PROGRAM "' \"$@\"; }; cd '" +
+                               folder.path().string() + "' && (" + command + ") </dev/null >'" +
+                               (streams / "out").string() + "' 2>'" + (streams / "err").string() +
+                               "'";
+    const int status = std::system(script.c_str());
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, streams.read("out"), streams.read("err")};
+  }
+
+  std::string output_of(const std::string& command) {
+    const Outcome outcome = run(command);
+    EXPECT_EQ(outcome.status, 0) << command;
+    EXPECT_EQ(outcome.err, "") << command;
+    return outcome.out;
+  }
+
+  void expect_refused(const std::string& command, const std::string& message) {
+    const Outcome outcome = run(command);
+    EXPECT_EQ(outcome.status, 2) << command;
+    EXPECT_EQ(outcome.out, "") << command;
+    EXPECT_THAT(outcome.err, HasSubstr(message)) << command;
+  }
+
+  Folder folder;
+};
+
+std::string array_of(const std::string& rest) { return file_of("array real general", rest); }
+std::string row_sums() { return array_of("2 1\n7\n29.75\n"); }
+
+TEST_F(Program, MultipliesByOnesWithEveryOption) {
+  for (const std::string options :
+       {"", "--device cpu", "--precision f32", "--blocks tile", "--blocks band", "--blocks segment",
+        "--accumulate atomic", "--no-compress", "-o -", "-o /dev/stdout"}) {
+    EXPECT_EQ(output_of("bitspmv multiply a.mtx " + options), row_sums());
+  }
+}
+
+TEST_F(Program, TakesVectorsAndScalars) {
+  folder.write("x.txt", "4 2 1\n");
+  folder.write("y.mtx", array_of("2 1\n10\n100\n"));
+  EXPECT_EQ(output_of("bitspmv multiply a.mtx --x x.txt --y y.mtx --alpha -2 --beta .5 -o y.mtx"),
+            "");
+  EXPECT_EQ(folder.read("y.mtx"), array_of("2 1\n-23\n-8\n"));
+}
+
+TEST_F(Program, ComputesInTheChosenPrecision) {
+  folder.write("tenth.mtx", array_of("1 1\n0.1\n"));
+  EXPECT_EQ(output_of("bitspmv multiply tenth.mtx"), array_of("1 1\n0.1\n"));
+  EXPECT_EQ(output_of("bitspmv multiply tenth.mtx --precision f32"),
+            array_of("1 1\n0.10000000149011612\n"));
+}
+
+TEST_F(Program, ReadsStandardInput) {
+  EXPECT_EQ(output_of("cat a.mtx | bitspmv multiply -"), row_sums());
+  EXPECT_EQ(output_of("echo 1 1 1 | bitspmv multiply a.mtx --x -"), row_sums());
+  expect_refused("bitspmv multiply - --x -", "only one of");
+}
+
+TEST_F(Program, MultipliesEmptyShapes) {
+  folder.write("flat.mtx", real_file("0 3 0\n"));
+  folder.write("thin.mtx", real_file("2 0 0\n"));
+  EXPECT_EQ(output_of("bitspmv multiply flat.mtx"), array_of("0 1\n"));
+  EXPECT_EQ(output_of("bitspmv multiply thin.mtx"), array_of("2 1\n0\n0\n"));
+}
+
+TEST_F(Program, WarnsOfAnOptionWithoutItsPartner) {
+  EXPECT_THAT(run("echo 1 2 | bitspmv multiply a.mtx --y -").err, HasSubstr("without --beta"));
+  EXPECT_THAT(run("bitspmv multiply a.mtx --beta 1").err, HasSubstr("without --y"));
+}
+
+TEST_F(Program, RefusesBadInputAndKeepsTheOldOutput) {
+  folder.write("bad.mtx", real_file("1 1 1\n1 1 1e39\n"));
+  folder.write("complex.mtx", file_of("array complex general", "1 1\n1 2\n"));
+  folder.write("short.txt", "1\n");
+  folder.write("y.mtx", "old");
+  for (const auto& [arguments, message] : std::vector<BadCase>{
+           {"absent.mtx", "bitspmv: absent.mtx: cannot open"},
+           {"bad.mtx --precision f32", "bad.mtx: line 3: '1e39' overflows single precision"},
+           {"complex.mtx", "complex.mtx: line 1: the values are complex"},
+           {"a.mtx --x short.txt", "short.txt: x has 1 element, but the matrix has 3 columns"},
+           {"a.mtx --y short.txt --beta 1", "y has 1 element, but the matrix has 2 rows"},
+           {"a.mtx --alpha 2,5", "--alpha: '2,5' has a decimal comma"},
+           {"a.mtx --alpha ''", "--alpha: '' is not a number"},
+           {"a.mtx --blocks square", "--blocks"},
+           {"a.mtx extra", "extra"},
+           {"", "A is required"},
+       }) {
+    expect_refused("bitspmv multiply -o y.mtx " + arguments, message);
+  }
+  EXPECT_EQ(folder.read("y.mtx"), "old");
+}
+
+TEST_F(Program, UsesAGpuOrSaysThatThereIsNone) {
+  if (gpu_count() > 0) {
+    EXPECT_EQ(output_of("bitspmv multiply a.mtx --device cuda"), row_sums());
+  } else {
+    expect_refused("bitspmv multiply a.mtx --device cuda", "no usable GPU");
+  }
+}
+
+TEST_F(Program, KeepsTheOldOutputWhenTheNewOneDoesNotFit) {
+  folder.write("big.mtx", "old");
+  expect_refused("ulimit -f 4; bitspmv generate grid7:20 -o big.mtx", "big.mtx: cannot write");
+  EXPECT_EQ(folder.read("big.mtx"), "old");
+  EXPECT_THAT(folder.names(), ElementsAre("a.mtx", "big.mtx"));
+}
+
+TEST_F(Program, ReportsAFullDisk) {
+  if (!std::filesystem::is_character_file("/dev/full")) GTEST_SKIP() << "there is no /dev/full";
+  expect_refused("bitspmv multiply a.mtx >/dev/full", "standard output: cannot write: No space");
+  expect_refused("bitspmv info a.mtx >/dev/full", "No space");
+}
+
+TEST_F(Program, RefusesWhatExceedsACapOnMemory) {
+  const std::string cap = "ulimit -v 2000000; ";
+  if (run(cap + "bitspmv --version").status != 0) {
+    GTEST_SKIP() << "a build with sanitizers cannot start under a cap on its address space";
+  }
+  folder.write("tall.mtx", real_file("2000000000 1 1\n1 1 1\n"));
+  folder.write("wide.mtx", real_file("1 2000000000 1\n1 1 1\n"));
+  expect_refused(cap + "bitspmv info tall.mtx --device cpu", "tall.mtx: not enough memory: a 2");
+  expect_refused(cap + "bitspmv multiply wide.mtx --device cpu", "wide.mtx: not enough memory");
+}
+
+TEST_F(Program, ExplainsItsUsage) {
+  EXPECT_THAT(output_of("bitspmv --help"), HasSubstr("multiply"));
+  EXPECT_THAT(output_of("bitspmv generate --help"), HasSubstr("grid7"));
+  EXPECT_THAT(output_of("bitspmv --version"), ContainsRegex("^bitspmv [0-9]+\\.[0-9]+"));
+  expect_refused("bitspmv", "Usage");
+  expect_refused("bitspmv mutliply a.mtx", "mutliply");
+}
+
+TEST_F(Program, GeneratesWhatItCanRead) {
+  const Csr<double> csr = read(output_of("bitspmv generate grid7:3"));
+  EXPECT_EQ(csr.rows, 27);
+  EXPECT_EQ(csr.entries(), 27 + 2 * 3 * 18);  // the points, and both ends of each edge
+  EXPECT_EQ(output_of("bitspmv generate grid7:3 -o g.mtx && bitspmv multiply g.mtx"),
+            output_of("bitspmv multiply grid7:3"));
+  expect_refused("bitspmv generate pyramid:3", "pyramid");
+}
+
+TEST_F(Program, DescribesThePlan) {
+  EXPECT_THAT(output_of("bitspmv info a.mtx --blocks band --no-compress"),
+              AllOf(ContainsRegex("shape +2 x 3\n"), ContainsRegex("values +full"),
+                    ContainsRegex("tile +0 +0 +0.0\n"), ContainsRegex("band +2 +3 +100.0\n"),
+                    ContainsRegex("CSR +48 bytes +16.00\n")));
+  EXPECT_THAT(
+      output_of("bitspmv info a.mtx --json --blocks tile --precision f32 --device cpu"),
+      AllOf(HasSubstr(R"("cols": 3,)"), HasSubstr(R"("device": "cpu",)"),
+            HasSubstr(R"("csr_bytes": 36,)"), HasSubstr(R"("tile": {"rows": 2, "entries": 3})")));
+}
+
+TEST_F(Program, DescribesAMatrixWithoutEntries) {
+  folder.write("empty.mtx", real_file("0 0 0\n"));
+  EXPECT_THAT(output_of("bitspmv info empty.mtx --json --svg e.svg"),
+              HasSubstr(R"("bytes_per_entry": null,)"));
+  EXPECT_THAT(folder.read("e.svg"), AllOf(HasSubstr("</svg>"), Not(HasSubstr("<path"))));
+}
+
+TEST_F(Program, DrawsEachEntryInItsKindsColour) {
+  EXPECT_THAT(output_of("bitspmv info a.mtx --blocks band --svg -"),
+              HasSubstr("class='band' d='M1 0H2v1H1zM0 1H1v1H0zM2 1H3v1H2z'"));
+  expect_refused("bitspmv info a.mtx --svg absent/a.svg", "cannot write");
+}
+
+TEST_F(Program, KeepsFileNamesAsText) {
+  folder.write("<b>&\"\\\t\u00e9\xFF.mtx", sample_file());
+  EXPECT_THAT(output_of("bitspmv info '<b>'* --json --svg a.svg"),
+              HasSubstr("\"<b>&\\\"\\\\\\u0009\u00e9\uFFFD.mtx\""));
+  EXPECT_THAT(folder.read("a.svg"),
+              HasSubstr("<title>&lt;b&gt;&amp;\"\\?\u00e9\uFFFD.mtx</title>"));
+}
+
+}  // namespace
+}  // namespace bitspmv::tests
