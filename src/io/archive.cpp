@@ -8,6 +8,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <clocale>
 #include <exception>
 #include <memory>
 #include <optional>
@@ -30,6 +31,16 @@ std::string name_of(Container container) {
 
 namespace {
 
+/// libarchive converts a member's name to the thread's locale, and drops a name that the locale
+/// cannot spell. So this gives the calling thread, and only it, a UTF-8 locale for the call.
+int next_header_in_utf8(archive* reader, archive_entry** entry) {
+  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  locale_t before = uselocale(utf8);  // changes nothing if there is no such locale
+  const int status = archive_read_next_header(reader, entry);
+  uselocale(before);
+  return status;
+}
+
 /// As a source it gives the content of the current member.
 class ArchiveSource final : public Source {
  public:
@@ -46,14 +57,15 @@ class ArchiveSource final : public Source {
   std::optional<std::string> next_member() {
     while (true) {
       archive_entry* entry = nullptr;
-      const int status = archive_read_next_header(archive_.get(), &entry);
-      // A warning is about a name that the locale cannot spell.
+      const int status = next_header_in_utf8(archive_.get(), &entry);
+      // A warning is about a name that cannot be decoded.
       if (status < ARCHIVE_WARN || status == ARCHIVE_RETRY || source_failure_) fail();
       if (status == ARCHIVE_EOF) return std::nullopt;
       if (archive_entry_filetype(entry) != AE_IFREG) continue;
       if (archive_entry_is_encrypted(entry) != 0) throw Error("the archive is encrypted");
       const char* name = archive_entry_pathname(entry);
-      return name != nullptr ? name : "a file";
+      // A member without a name may be the matrix, so it must count as a candidate.
+      return name != nullptr ? name : "(unreadable name).mtx";
     }
   }
 

@@ -1,16 +1,15 @@
 #include "io/assemble.hpp"
 
 #include <algorithm>
-#include <atomic>
+#include <array>
 #include <complex>
-#include <functional>
-#include <numeric>
 #include <span>
 #include <string>
 #include <utility>
 
 #include "io/host_memory.hpp"
 #include "io/messages.hpp"
+#include "io/sort_rows.hpp"
 #include "io/value_types.hpp"
 #include "support/parallel.hpp"
 
@@ -21,17 +20,8 @@ namespace {
 constexpr std::int64_t most_threads = 8;
 // Less work than this does not pay for a thread.
 constexpr std::int64_t entries_per_thread = 1 << 16;
-constexpr std::int64_t rows_per_sorting_task = 1 << 10;
-// In place of a column: this entry has been added to an earlier one.
-constexpr std::int32_t merged = -1;
-
-template <class T>
-T add_duplicate(T sum, T value, std::int64_t row, std::int64_t column) {
-  if (is_finite(sum) && is_finite(value) && !is_finite(sum + value)) {
-    throw Error("the sum of the entries at " + position(row, column) + " overflows");
-  }
-  return sum + value;
-}
+// Enough to hide the latency of memory, and few enough for the first-level cache.
+constexpr std::size_t entries_per_run = 128;
 
 /// An array lists its columns in turn; a symmetric one lists each from the diagonal down.
 template <class T>
@@ -101,30 +91,54 @@ T mirror_image(T value, Symmetry symmetry) {
   return symmetry == Symmetry::skew_symmetric ? -value : value;
 }
 
-/// Calls `visit(row, column, value)` on every entry and mirror image. One thread gets all of a
-/// row, in file order, so the result does not depend on the number of threads.
+template <class T>
+struct Entry {
+  std::int32_t row;
+  std::int32_t column;
+  T value;
+};
+
+/// Calls `visit` on runs of the entries and mirror images that lie in rows [first, last), in file
+/// order. It selects them without a branch, which unsorted rows would mispredict half the time.
 template <class T, class Visit>
-void for_each_entry(const Header& header, const Body<T>& body, int threads, const Visit& visit) {
+void select_rows(const Header& header, const Body<T>& body, std::int64_t first, std::int64_t last,
+                 const Visit& visit) {
   const Symmetry symmetry = header.symmetry;
-  const std::int64_t rows_each = header.rows / threads + 1;
-  detail::for_each_range(
-      header.rows, rows_each, threads, [&](std::int64_t first, std::int64_t last) {
-        const auto is_mine = [=](std::int32_t row) {
-          return static_cast<std::uint64_t>(row - first) < static_cast<std::uint64_t>(last - first);
-        };
-        for (const Batch<T>& batch : body) {
-          const std::size_t size = batch.size();
-          for (std::size_t i = 0; i < size; ++i) {
-            const std::int32_t row = batch.rows[i];
-            if (is_mine(row)) visit(row, batch.columns[i], batch.value(i));
-            if (symmetry == Symmetry::general) continue;
-            const std::int32_t column = batch.columns[i];
-            if (column != row && is_mine(column)) {
-              visit(column, row, mirror_image(batch.value(i), symmetry));
-            }
-          }
-        }
-      });
+  const auto is_selected = [=](std::int32_t row) {
+    return static_cast<std::uint64_t>(row - first) < static_cast<std::uint64_t>(last - first);
+  };
+  std::array<Entry<T>, entries_per_run> run{};
+  std::size_t count = 0;
+  for (const Batch<T>& batch : body) {
+    const std::size_t size = batch.size();
+    for (std::size_t i = 0; i < size; ++i) {
+      const Entry<T> entry{batch.rows[i], batch.columns[i], batch.value(i)};
+      run[count] = entry;
+      count += is_selected(entry.row);
+      if (symmetry != Symmetry::general && entry.row != entry.column) {
+        run[count] = {entry.column, entry.row, mirror_image(entry.value, symmetry)};
+        count += is_selected(entry.column);
+      }
+      if (count + 2 > run.size()) visit(std::span(run).first(std::exchange(count, 0)));
+    }
+  }
+  visit(std::span(run).first(count));
+}
+
+/// One thread gets all of a row, so the result does not depend on the number of threads.
+template <class T, class Visit>
+void for_each_run(const Header& header, const Body<T>& body, int threads, const Visit& visit) {
+  detail::for_each_range(header.rows, header.rows / threads + 1, threads,
+                         [&](std::int64_t first, std::int64_t last) {
+                           select_rows(header, body, first, last, visit);
+                         });
+}
+
+template <class Element>
+void resize_for_scattering(std::vector<Element>& array, std::int64_t size) {
+  array.reserve(static_cast<std::size_t>(size));
+  prefer_huge_pages(array.data(), array.capacity() * sizeof(Element));
+  array.resize(static_cast<std::size_t>(size));
 }
 
 /// A counting sort by row. offsets[r + 1] is first row r's length, then the place of its next
@@ -134,80 +148,35 @@ Csr<T> group_by_row(const Header& header, const Body<T>& body, int threads) {
   const std::string what = "a " + shape(header.rows, header.cols) + " matrix";
   Csr<T> csr{.rows = header.rows, .cols = header.cols};
   require_memory(static_cast<double>(header.rows) * sizeof(std::int64_t), what);
-  csr.offsets.resize(static_cast<std::size_t>(header.rows) + 1);
+  resize_for_scattering(csr.offsets, header.rows + 1);
   const std::span<std::int64_t> next = std::span(csr.offsets).subspan(1);
-  for_each_entry(header, body, threads, [&](std::int32_t row, std::int32_t, T) { ++next[row]; });
+  for_each_run(header, body, threads, [&](std::span<const Entry<T>> run) {
+    for (const Entry<T>& entry : run) ++next[entry.row];
+  });
   std::int64_t entries = 0;
   for (std::int64_t& length : next) entries += std::exchange(length, entries);
 
   require_memory(static_cast<double>(entries) * (sizeof(std::int32_t) + sizeof(T)), what);
   // Touching fresh pages takes as long as filling them, so the two arrays do it side by side.
   detail::for_each_index(2, 1, threads, [&](std::int64_t array) {
-    const auto size = static_cast<std::size_t>(entries);
-    array == 0 ? csr.values.resize(size) : csr.columns.resize(size);
+    if (array == 0) resize_for_scattering(csr.values, entries);
+    if (array == 1) resize_for_scattering(csr.columns, entries);
   });
-  for_each_entry(header, body, threads, [&](std::int32_t row, std::int32_t column, T value) {
-    const std::int64_t place = next[row]++;
-    csr.columns[place] = column;
-    csr.values[place] = value;
+  // Three loops, so that the cache misses of each overlap.
+  for_each_run(header, body, threads, [&](std::span<const Entry<T>> run) {
+    std::array<std::int64_t, entries_per_run> places{};
+    for (const Entry<T>& entry : run) __builtin_prefetch(&next[entry.row]);
+    for (std::size_t i = 0; i < run.size(); ++i) {
+      places[i] = next[run[i].row]++;
+      __builtin_prefetch(&csr.columns[places[i]]);
+      __builtin_prefetch(&csr.values[places[i]]);
+    }
+    for (std::size_t i = 0; i < run.size(); ++i) {
+      csr.columns[places[i]] = run[i].column;
+      csr.values[places[i]] = run[i].value;
+    }
   });
   return csr;
-}
-
-/// Sorts a row and sums its duplicates, which leaves `merged` entries at its end. True if it does.
-template <class T>
-bool sort_row(Csr<T>& csr, std::int64_t row, std::vector<std::pair<std::int32_t, T>>& scratch) {
-  const std::int64_t first = csr.offsets[row];
-  const auto length = static_cast<std::size_t>(csr.offsets[row + 1] - first);
-  const std::span columns(csr.columns.data() + first, length);
-  const std::span values(csr.values.data() + first, length);
-  if (std::ranges::adjacent_find(columns, std::greater_equal()) == columns.end()) return false;
-
-  scratch.resize(length);
-  for (std::size_t i = 0; i < length; ++i) scratch[i] = {columns[i], values[i]};
-  std::ranges::stable_sort(scratch, std::less(), &std::pair<std::int32_t, T>::first);
-  std::size_t kept = 0;
-  for (const auto& [column, value] : scratch) {
-    if (kept > 0 && columns[kept - 1] == column) {
-      values[kept - 1] = add_duplicate(values[kept - 1], value, row, column);
-    } else {
-      columns[kept] = column;
-      values[kept++] = value;
-    }
-  }
-  std::ranges::fill(columns.subspan(kept), merged);
-  return kept < length;
-}
-
-template <class T>
-void remove_merged_entries(Csr<T>& csr) {
-  std::int64_t kept = 0;
-  std::int64_t entry = 0;
-  for (std::int64_t& row_end : csr.offsets) {
-    for (; entry < row_end; ++entry) {
-      if (csr.columns[entry] == merged) continue;
-      csr.columns[kept] = csr.columns[entry];
-      csr.values[kept++] = csr.values[entry];
-    }
-    row_end = kept;
-  }
-  csr.columns.resize(static_cast<std::size_t>(kept));
-  csr.columns.shrink_to_fit();
-  csr.values.resize(static_cast<std::size_t>(kept));
-  csr.values.shrink_to_fit();
-}
-
-template <class T>
-void sort_rows(Csr<T>& csr, int threads) {
-  std::atomic<bool> has_merged{false};
-  const auto sort_range = [&](std::int64_t first, std::int64_t last) {
-    std::vector<std::pair<std::int32_t, T>> scratch;
-    for (std::int64_t row = first; row < last; ++row) {
-      if (sort_row(csr, row, scratch) && !has_merged) has_merged = true;
-    }
-  };
-  detail::for_each_range(csr.rows, rows_per_sorting_task, threads, sort_range);
-  if (has_merged) remove_merged_entries(csr);
 }
 
 }  // namespace

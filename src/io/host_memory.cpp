@@ -1,5 +1,6 @@
 #include "io/host_memory.hpp"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include <filesystem>
 #include <fstream>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <system_error>
@@ -73,6 +75,15 @@ double left_in_address_space() {
 }
 
 }  // namespace
+
+void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = std::size_t{1} << 21;
+  if (std::align(huge_page, huge_page, memory, bytes) != nullptr) {
+    ::madvise(memory, bytes - bytes % huge_page, MADV_HUGEPAGE);
+  }
+#endif
+}
 
 std::string in_binary_units(double bytes) {
   constexpr std::array units = {" bytes", " KiB", " MiB", " GiB", " TiB", " PiB", " EiB"};

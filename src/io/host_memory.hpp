@@ -1,14 +1,18 @@
-// Linux grants an allocation that it cannot back, and kills the process when the pages are
-// touched. Asking first turns that into a message.
+// What the reader asks of the system before a large allocation.
 #pragma once
 
+#include <cstddef>
 #include <string>
 
 namespace bitspmv::io {
 
 /// Throws if `bytes` more are clearly not to be had. Messages say that `what` needs them.
+/// Linux would grant the allocation, and kill the process when it touched the pages.
 /// The count is a double so that no product of sizes overflows it.
 void require_memory(double bytes, const std::string& what);
+
+/// A hint, for memory that is not yet touched. Scattered writes then miss the TLB far less.
+void prefer_huge_pages(void* memory, std::size_t bytes);
 
 /// "1.5 GiB".
 [[nodiscard]] std::string in_binary_units(double bytes);

@@ -17,6 +17,14 @@ std::size_t whole_lines_in(std::string_view text) {
   return last == std::string_view::npos ? 0 : last + 1;
 }
 
+/// Text that was pasted from a web page has them.
+void blank_no_break_spaces(std::string& text) {
+  constexpr std::string_view in_utf8 = "\xC2\xA0";
+  for (std::size_t at = text.find(in_utf8); at != std::string::npos; at = text.find(in_utf8, at)) {
+    text[at] = text[at + 1] = ' ';
+  }
+}
+
 }  // namespace
 
 bool TextReader::has_line() {
@@ -56,11 +64,13 @@ void TextReader::read_chunk(std::string& chunk, std::int64_t first_line) {
       chunk.resize(old_size + count);
       if (chunk.ends_with(dos_end_of_file)) chunk.pop_back();
       if (!chunk.empty() && !is_line_end(chunk.back())) chunk += '\n';
+      blank_no_break_spaces(chunk);
       return;
     }
     if (const std::size_t length = whole_lines_in(std::string_view(chunk).substr(old_size))) {
       unfinished_line_.assign(chunk, old_size + length);
       chunk.resize(old_size + length);
+      blank_no_break_spaces(chunk);
       return;
     }
   }

@@ -20,7 +20,7 @@ using namespace std::string_view_literals;
 // A gzipped file in a gzipped tar in a zip has four. The limit stops a file that holds itself.
 constexpr int most_layers = 6;
 
-/// UTF-16 as ASCII. Other characters can stand only in comments, and become '?'.
+/// UTF-16 as a byte a character. One that needs more can stand only in a comment, and becomes '?'.
 class Utf16Source final : public Source {
  public:
   Utf16Source(Source& bytes, bool big_endian) : bytes_(bytes), low_byte_(big_endian ? 1 : 0) {}
@@ -30,12 +30,16 @@ class Utf16Source final : public Source {
     const std::size_t count = bytes_.read(units_);
     if (count % 2 != 0) throw Error("the UTF-16 text ends inside a character: it is cut short");
     for (std::size_t i = 0; i < count / 2; ++i) {
-      buffer[i] = units_[2 * i + 1 - low_byte_] == 0 ? units_[2 * i + low_byte_] : '?';
+      const char low = units_[2 * i + low_byte_];
+      buffer[i] = low == no_break_space ? ' ' : low;
+      if (units_[2 * i + 1 - low_byte_] != 0) buffer[i] = '?';
     }
     return count / 2;
   }
 
  private:
+  static constexpr char no_break_space = '\xA0';
+
   Source& bytes_;
   std::size_t low_byte_;
   std::vector<char> units_;

@@ -140,6 +140,12 @@ TEST(Packed, TakesTheOnlyCandidate) {
   EXPECT_EQ(read_dense(pack("zip", {{"stiffness.txt", sample_file()}})), sample());
 }
 
+TEST(Packed, ReadsNamesThatAreNotAsciiInTheCLocale) {
+  std::string zip = pack("zip", {{"\u00e9.mtx", sample_file()}, {"k.mtx", other_matrix()}});
+  zip[7] |= 0x08;  // the first member's flag for a UTF-8 name
+  EXPECT_THAT(refusal(zip), HasSubstr(".mtx and k.mtx"));
+}
+
 TEST(Packed, RefusesWhatHoldsNoClearMatrix) {
   EXPECT_THAT(refusal(pack("zip", {{"k.mtx", sample_file()}, {"m.mtx", other_matrix()}})),
               HasSubstr("holds both k.mtx and m.mtx"));

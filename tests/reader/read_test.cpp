@@ -108,6 +108,8 @@ TEST(Read, TakesAnyLayoutAndEncoding) {
            replaced(plain, '\n', "\r\r\n"),
            replaced(plain, ' ', "\t"),
            replaced(plain, ' ', "    "),
+           replaced(plain, ' ', "\u00a0"),
+           as_utf16(replaced(plain, ' ', "\xA0"), false),
            replaced(plain, '\n', " \t\n\n  "),
            replaced(plain, '\n', "\n% 1 1 1\n  # gr\xC3\xBCn\n"),
            replaced(plain, '\n', " % remark\n"),
