@@ -28,10 +28,13 @@ void add_choice(CLI::App& command, const std::string& option, Choice& choice,
   const auto choose = [&choice, words](const std::string& word) {
     choice = static_cast<Choice>(std::ranges::find(words, word) - words.begin());
   };
-  command.add_option_function<std::string>(option, choose, help)
-      ->check(CLI::IsMember(words))
-      ->type_name("")
-      ->default_str(name_of(choice));
+  std::string usage;
+  for (const std::string& word : words) usage.append("|").append(word);
+  command
+      .add_option_function<std::string>(option, choose,
+                                        help + "; " + name_of(choice) + " by default")
+      ->check(CLI::IsMember(words).description(""))
+      ->type_name(usage.substr(1));
 }
 
 void add_text(CLI::App& command, const std::string& option, std::optional<std::string>& text,
@@ -49,7 +52,8 @@ void add_matrix(CLI::App& command, MatrixArguments& matrix) {
   command.add_option("A", matrix.name, "A Matrix Market file, - for standard input, or a SPEC")
       ->type_name("")
       ->required();
-  add_choice(command, "--device", matrix.device, "auto takes a GPU if there is one");
+  add_choice(command, "--device", matrix.device,
+             "Where to build and multiply (auto: a GPU if there is one)");
   add_choice(command, "--precision", matrix.precision, "Of the values, the vectors and the sums");
   add_choice(command, "--blocks", matrix.blocks, "Force one kind of block on every panel");
   command.add_flag("--no-compress", matrix.no_compress, "Store the values as they came");
@@ -63,7 +67,7 @@ void add_multiply(CLI::App& program, MultiplyArguments& arguments) {
   add_text(command, "--beta", arguments.beta, "N", "0 by default");
   add_matrix(command, arguments.matrix);
   add_choice(command, "--accumulate", arguments.matrix.accumulate,
-             "segmented gives the same bits on every run");
+             "How shared rows are summed (segmented: the same bits on every run)");
   add_output(command, arguments.output);
   command.callback([&arguments] { multiply(arguments); });
 }
