@@ -5,7 +5,7 @@
 //   . . f g . .       0                        1 1 1 1 …             a d f i …
 //   . . h i . .      +1                        1 1 1 0 …             b e g 0 …
 //
-// Padding is never multiplied: the bitmap guards both x and the sum.
+// The bitmap guards the load of x, so padding, which is always finite, only ever meets a zero.
 #pragma once
 
 #include <cstdint>
@@ -25,10 +25,16 @@ struct alignas(8) Diagonal {
 };
 
 struct alignas(16) BandBlock {
-  std::uint64_t first_diagonal : 56;  ///< its values start at `band_rows` times this
-  std::uint64_t diagonals : 8;
+  std::int64_t range;  ///< from `make_range`
   std::int32_t first_row;
   std::int32_t slot;  ///< `no_slot` if the block owns its rows
+
+  static constexpr std::int64_t make_range(std::int64_t first, int count) {
+    return first << 8 | count;
+  }
+  /// The block's values start at `band_rows` times this.
+  [[nodiscard]] BITSPMV_HOST_DEVICE std::int64_t first_diagonal() const { return range >> 8; }
+  [[nodiscard]] BITSPMV_HOST_DEVICE int diagonals() const { return static_cast<int>(range & 0xFF); }
 };
 
 struct Join;

@@ -24,15 +24,25 @@ inline constexpr int segment_lane_entries = segment_entries / warp_lanes;
 inline constexpr std::int32_t narrow_column_span = 1 << 16;
 
 struct alignas(16) SegmentBlock {
-  std::uint64_t first_value : 42;
-  std::uint64_t entries : 9;
-  std::uint64_t rows : 9;
-  std::uint64_t is_wide : 1;
-  std::uint64_t has_empty_rows : 1;
-  std::uint64_t shares_first_row : 1;
-  std::uint64_t shares_last_row : 1;  ///< never set in a block of one row
+  enum Flag : std::int64_t {
+    wide = 1,
+    empty_rows = 2,
+    shared_first_row = 4,
+    shared_last_row = 8,  ///< never set in a block of one row
+  };
+
+  std::int64_t fields;  ///< flags, and `make_fields`; nvcc takes bit-fields apart byte by byte
   std::int32_t first_row;
   std::int32_t base;  ///< the lowest column; in a wide block, its index in `high_columns`
+
+  static constexpr std::int64_t make_fields(std::int64_t first_value, int rows) {
+    return first_value << 16 | rows << 4;
+  }
+  [[nodiscard]] BITSPMV_HOST_DEVICE std::int64_t first_value() const { return fields >> 16; }
+  [[nodiscard]] BITSPMV_HOST_DEVICE int rows() const {
+    return static_cast<int>(fields >> 4 & 0xFFF);
+  }
+  [[nodiscard]] BITSPMV_HOST_DEVICE bool has(Flag flag) const { return (fields & flag) != 0; }
 };
 
 /// 16 bits for each entry. A GPU lane takes entries l, l + 32, …, so there they are interleaved to

@@ -14,8 +14,8 @@ void multiply_block(const BandLayout& layout, std::int64_t index, const ValueTab
                     const Product<T>& product) {
   const BandBlock& block = layout.blocks[index];
   std::array<T, band_rows> sums{};
-  const auto first = static_cast<std::int64_t>(block.first_diagonal);
-  const auto last = first + static_cast<std::int64_t>(block.diagonals);
+  const auto first = block.first_diagonal();
+  const auto last = first + block.diagonals();
   for (std::int64_t i = first; i < last; ++i) {
     const Diagonal diagonal = layout.diagonals[i];
     const std::int64_t first_column = std::int64_t{block.first_row} + diagonal.offset;

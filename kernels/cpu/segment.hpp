@@ -20,7 +20,7 @@ inline std::uint64_t bitmap_word(const SegmentBitmap& bitmap, int word) {
 template <class Code, class T, class Gather>
 void sum_rows(const SegmentLayout& layout, std::int64_t index, const ValueTable<T>& table,
               const Gather& x_of, T* sums) {
-  const auto first_value = static_cast<std::int64_t>(layout.blocks[index].first_value);
+  const auto first_value = layout.blocks[index].first_value();
   const auto product_of = [&](int entry) {
     return value_at<Code>(layout.codes, table, first_value + entry) * x_of(entry);
   };
@@ -45,18 +45,18 @@ template <class T>
 void write_rows(const SegmentLayout& layout, std::int64_t index, const T* sums,
                 const Product<T>& product) {
   const SegmentBlock block = layout.blocks[index];
-  const int owned_end = static_cast<int>(block.rows) - static_cast<int>(block.shares_last_row);
+  const int owned_end = block.rows() - static_cast<int>(block.has(SegmentBlock::shared_last_row));
   int row = 0;
-  if (block.shares_first_row) {
+  if (block.has(SegmentBlock::shared_first_row)) {
     finish_rows(product, layout.joins, layout.slots[index].first_row, block.first_row + row++,
                 std::array{*sums++});
   }
   for (; row < owned_end; ++row) {
-    const bool is_occupied =
-        !block.has_empty_rows || (layout.occupied_rows[index].bytes[row / 8] >> row % 8 & 1) != 0;
+    const bool is_occupied = !block.has(SegmentBlock::empty_rows) ||
+                             (layout.occupied_rows[index].bytes[row / 8] >> row % 8 & 1) != 0;
     write_row(product, block.first_row + row, is_occupied ? *sums++ : T{0});
   }
-  if (block.shares_last_row) {
+  if (block.has(SegmentBlock::shared_last_row)) {
     finish_rows(product, layout.joins, layout.slots[index].last_row, block.first_row + row,
                 std::array{*sums});
   }
@@ -68,7 +68,7 @@ void multiply_block(const SegmentLayout& layout, std::int64_t index, const Value
   const SegmentBlock& block = layout.blocks[index];
   const std::uint16_t* const low = layout.columns[index].halves;
   T sums[segment_rows];
-  if (block.is_wide) {
+  if (block.has(SegmentBlock::wide)) {
     const std::uint16_t* const high = layout.high_columns[block.base].halves;
     const auto x_of = [&](int entry) { return product.x[high[entry] << 16 | low[entry]]; };
     sum_rows<Code>(layout, index, table, x_of, sums);

@@ -74,7 +74,7 @@ template <int width, class T>
 __device__ __forceinline__ void finish_rows(const Product<T>& product, const Join* joins,
                                             std::int32_t slot, std::int32_t first_row, T sum) {
   while (slot != no_slot) {
-    const Join join = load_record(joins + slot);
+    const Join join = joins[slot];
     if (lane_id() < width) {
       Slots<T>::fill(product.partials + std::int64_t{slot} * width + lane_id(), sum);
     }

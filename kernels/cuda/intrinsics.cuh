@@ -13,6 +13,16 @@ __device__ __forceinline__ unsigned char* shared_memory() {
   return reinterpret_cast<unsigned char*>(dynamic_shared_memory);
 }
 
+/// Hides where a pointer came from, so that the compiler keeps it in a register. Left alone, it
+/// works the address out again at every use.
+template <class Element>
+__device__ __forceinline__ const Element* pinned(const Element* pointer) {
+  const char* address = reinterpret_cast<const char*>(pointer);
+  asm("" : "+l"(address));
+  __builtin_assume(__isGlobal(address));
+  return reinterpret_cast<const Element*>(address);
+}
+
 /// For data that a product reads once: it is the first to leave the caches, which keeps x there.
 template <class Word>
 __device__ __forceinline__ Word load_streaming(const Word* address) {

@@ -6,59 +6,73 @@
 #include <cstdint>
 
 #include "kernels/cuda/accumulate.cuh"
+#include "kernels/cuda/codes.cuh"
 #include "kernels/cuda/warp.cuh"
 #include "kernels/segment_layout.hpp"
 #include "kernels/values.hpp"
 
 namespace bitspmv::detail::gpu {
 
+/// Products are transposed through lines that fill the shared-memory banks once. A 16-byte gap
+/// after each line lets both the stores and the loads go without conflicts.
+template <class T>
+struct TransposeBuffer {
+  static constexpr unsigned line = 128 / sizeof(T);
+  static constexpr unsigned gap = sizeof(uint4) / sizeof(T);
+  static BITSPMV_HOST_DEVICE constexpr unsigned position(unsigned entry) {
+    return entry + entry / line * gap;
+  }
+  static constexpr int size = position(segment_entries);
+};
+
 template <class T>
 struct SegmentTuning {
   static constexpr int cta_threads = 128;
-  static constexpr int resident_warps = 32;
-  static constexpr int warp_shared_bytes = segment_entries * sizeof(T);
+  static constexpr int resident_warps = 40;
+  static constexpr int warp_shared_bytes = TransposeBuffer<T>::size * sizeof(T);
 };
 
 template <class Element>
-struct LaneEntries {
+struct alignas(16) LaneEntries {
   Element at[segment_lane_entries];
 };
 
-__device__ __forceinline__ LaneEntries<std::uint32_t> load_halves(const SegmentColumns* columns) {
+/// Two 16-bit halves of columns in each word.
+struct alignas(16) LaneHalves {
+  std::uint32_t pairs[segment_lane_entries / 2];
+};
+
+__device__ __forceinline__ LaneHalves load_halves(const SegmentColumns* columns) {
   const uint4 words = load_streaming(reinterpret_cast<const uint4*>(columns) + lane_id());
-  return {{words.x & 0xFFFFU, words.x >> 16, words.y & 0xFFFFU, words.y >> 16, words.z & 0xFFFFU,
-           words.z >> 16, words.w & 0xFFFFU, words.w >> 16}};
+  return {{words.x, words.y, words.z, words.w}};
 }
 
-/// a·x for entries l, l + 32, … of the block; zero past its end.
+/// a·x for entries l, l + 32, … of the block. Past its end they are unspecified, which is harmless:
+/// no row ends there.
 template <class T, class Code>
 __device__ __forceinline__ LaneEntries<T> multiply_entries(const SegmentLayout& layout,
                                                            const SegmentBlock& block,
-                                                           LaneEntries<std::uint32_t> columns,
+                                                           const LaneHalves& low,
                                                            const ValueTable<T>& table, const T* x) {
-  const int left = static_cast<int>(block.entries) - lane_id();
-  const Code* const lane_codes =
-      static_cast<const Code*>(layout.codes) + block.first_value + lane_id();
-  LaneEntries<Code> codes{};
+  const LaneHalves high =
+      block.has(SegmentBlock::wide) ? load_halves(layout.high_columns + block.base) : LaneHalves{};
+  const Code* const lane_codes = codes_from<Code>(layout.codes, block.first_value() + lane_id());
+  LaneEntries<Code> codes;
 #pragma unroll
   for (int i = 0; i < segment_lane_entries; ++i) {
-    if (i * warp_lanes < left) codes.at[i] = load_code(lane_codes + i * warp_lanes);
+    codes.at[i] = load_code(lane_codes, i * warp_lanes);
   }
-  if (block.is_wide) {
-    const auto high = load_halves(layout.high_columns + block.base);
-#pragma unroll
-    for (int i = 0; i < segment_lane_entries; ++i) columns.at[i] |= high.at[i] << 16;
-  } else {
-    x += block.base;
-  }
-  LaneEntries<T> products{};
+  const T* const base_x = pinned(x + (block.has(SegmentBlock::wide) ? 0 : block.base));
+  LaneEntries<T> products;
 #pragma unroll
   for (int i = 0; i < segment_lane_entries; ++i) {
-    if (i * warp_lanes < left) products.at[i] = x[columns.at[i]];
+    const unsigned column =
+        __byte_perm(low.pairs[i / 2], high.pairs[i / 2], i % 2 == 0 ? 0x5410 : 0x7632);
+    products.at[i] = base_x[column];
   }
 #pragma unroll
   for (int i = 0; i < segment_lane_entries; ++i) {
-    if (i * warp_lanes < left) products.at[i] *= decode(table, codes.at[i]);
+    products.at[i] *= decode(table, codes.at[i]);
   }
   return products;
 }
@@ -66,24 +80,17 @@ __device__ __forceinline__ LaneEntries<T> multiply_entries(const SegmentLayout& 
 /// Trades entries l, l + 32, … for entries 8l, 8l + 1, ….
 template <class T>
 __device__ __forceinline__ LaneEntries<T> transpose(const LaneEntries<T>& strided, T* buffer) {
-  constexpr int piece_entries = sizeof(uint4) / sizeof(T);
-  constexpr int lane_pieces = segment_lane_entries / piece_entries;
-  // Eight 16-byte pieces fill the banks once. Reordering them differently in each such line lets
-  // both the stores and the loads go without conflicts.
-  const auto swizzled = [](int piece) { return piece ^ (piece / 8 % lane_pieces); };
+  using Buffer = TransposeBuffer<T>;
+  T* const lane_buffer = buffer + Buffer::position(lane_id());
 #pragma unroll
   for (int i = 0; i < segment_lane_entries; ++i) {
-    const int entry = i * warp_lanes + lane_id();
-    buffer[swizzled(entry / piece_entries) * piece_entries + entry % piece_entries] = strided.at[i];
+    lane_buffer[Buffer::position(i * warp_lanes)] = strided.at[i];
   }
   __syncwarp();
-  uint4 pieces[lane_pieces];
-#pragma unroll
-  for (int i = 0; i < lane_pieces; ++i) {
-    pieces[i] = reinterpret_cast<const uint4*>(buffer)[swizzled(lane_id() * lane_pieces + i)];
-  }
+  const auto consecutive = *reinterpret_cast<const LaneEntries<T>*>(
+      buffer + Buffer::position(lane_id() * segment_lane_entries));
   __syncwarp();
-  return same_bits<LaneEntries<T>>(pieces);
+  return consecutive;
 }
 
 /// What the lanes below have summed of the row that is open where this lane starts. `tail` is the
@@ -96,7 +103,7 @@ __device__ __forceinline__ T carry_into_lane(T tail, bool ends_a_row) {
   for (int distance = 1; distance < warp_lanes; distance *= 2) {
     if (unfinished == 0) break;
     const T below = __shfl_up_sync(all_lanes, tail, distance);
-    if ((unfinished >> lane_id() & 1U) != 0) tail += below;
+    if ((unfinished & 1U << lane_id()) != 0) tail += below;
     unfinished &= unfinished << distance;
   }
   const T carry = __shfl_up_sync(all_lanes, tail, 1);
@@ -127,10 +134,10 @@ template <class T>
 __device__ __forceinline__ int write_owned_rows(const SegmentBlock& block,
                                                 const SegmentBitmap* occupied_rows, const T* sums,
                                                 const Product<T>& product) {
-  const int rows = static_cast<int>(block.rows);
-  const int begin = static_cast<int>(block.shares_first_row);
-  const int end = rows - static_cast<int>(block.shares_last_row);
-  if (!block.has_empty_rows) {
+  const int rows = block.rows();
+  const int begin = static_cast<int>(block.has(SegmentBlock::shared_first_row));
+  const int end = rows - static_cast<int>(block.has(SegmentBlock::shared_last_row));
+  if (!block.has(SegmentBlock::empty_rows)) {
 #pragma unroll 1
     for (int row = begin + lane_id(); row < end; row += warp_lanes) {
       write_row(product, block.first_row + row, sums[row]);
@@ -153,17 +160,18 @@ __device__ __forceinline__ int write_owned_rows(const SegmentBlock& block,
 }
 
 template <class T>
-__device__ __forceinline__ void write_rows(const SegmentLayout& layout, std::int64_t index,
+__device__ __forceinline__ void write_rows(const SegmentLayout& layout, unsigned index,
                                            const SegmentBlock& block, const T* sums,
                                            const Product<T>& product) {
   const int occupied = write_owned_rows(block, layout.occupied_rows + index, sums, product);
-  if (!block.shares_first_row && !block.shares_last_row) return;
+  if (!block.has(SegmentBlock::shared_first_row) && !block.has(SegmentBlock::shared_last_row))
+    return;
   const SegmentSlots slots = layout.slots[index];
-  if (block.shares_first_row) {
+  if (block.has(SegmentBlock::shared_first_row)) {
     finish_rows<1>(product, layout.joins, slots.first_row, block.first_row, sums[0]);
   }
-  if (block.shares_last_row) {
-    const int last_row = block.first_row + static_cast<int>(block.rows) - 1;
+  if (block.has(SegmentBlock::shared_last_row)) {
+    const int last_row = block.first_row + block.rows() - 1;
     finish_rows<1>(product, layout.joins, slots.last_row, last_row, sums[occupied - 1]);
   }
 }
@@ -173,15 +181,15 @@ __global__ void __launch_bounds__(Tuning::cta_threads,
                                   Tuning::resident_warps* warp_lanes / Tuning::cta_threads)
     segment_kernel(const SegmentLayout layout, const ValueTable<T> table,
                    const Product<T> product) {
-  const std::int64_t index = warp_in_grid<Tuning::cta_threads>();
+  const unsigned index = warp_in_grid<Tuning::cta_threads>();
   if (index >= layout.block_count) return;
-  const SegmentBlock block = load_record(layout.blocks + index);
+  const SegmentBlock block = layout.blocks[index];
   const auto columns = load_halves(layout.columns + index);
   const unsigned row_ends = load_streaming(layout.row_ends[index].bytes + lane_id());
 
   const auto products = multiply_entries<T, Code>(layout, block, columns, table, product.x);
   const int rows_below = exclusive_sum(__popc(row_ends));
-  T* const buffer = warp_shared_memory<T, segment_entries>();
+  T* const buffer = warp_shared_memory<T, TransposeBuffer<T>::size>();
   sum_rows(transpose(products, buffer), row_ends, rows_below, buffer);
   write_rows(layout, index, block, buffer, product);
 }

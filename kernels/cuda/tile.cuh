@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "kernels/cuda/accumulate.cuh"
+#include "kernels/cuda/codes.cuh"
 #include "kernels/cuda/warp.cuh"
 #include "kernels/tile_layout.hpp"
 #include "kernels/values.hpp"
@@ -48,24 +49,23 @@ __device__ __forceinline__ void add_tiles(const StagedTile* staged, const Code* 
                                           T& lower_sum) {
   const unsigned cell = 1U << lane_id();
   StagedTile tiles[count];
-  Code upper[count] = {};
-  Code lower[count] = {};
+  Code upper[count];
+  Code lower[count];
   T x[count];
 #pragma unroll
   for (int i = 0; i < count; ++i) {
     const StagedTile tile = tiles[i] = staged[i];
-    if ((tile.upper_cells & cell) != 0) {
-      upper[i] = load_code(codes + (tile.middle - __popc(tile.upper_cells & ~lanes_below())));
-    }
-    if ((tile.lower_cells & cell) != 0) {
-      lower[i] = load_code(codes + (tile.middle + __popc(tile.lower_cells & lanes_below())));
-    }
+    // An empty cell loads the next value along, which costs less than a guard, and drops it below.
+    upper[i] = load_code(codes, tile.middle - __popc(tile.upper_cells & ~lanes_below()));
+    lower[i] = load_code(codes, tile.middle + __popc(tile.lower_cells & lanes_below()));
     x[i] = lane_x[tile.column];
   }
 #pragma unroll
   for (int i = 0; i < count; ++i) {
-    if ((tiles[i].upper_cells & cell) != 0) upper_sum += decode(table, upper[i]) * x[i];
-    if ((tiles[i].lower_cells & cell) != 0) lower_sum += decode(table, lower[i]) * x[i];
+    const T upper_value = decode(table, upper[i]);
+    const T lower_value = decode(table, lower[i]);
+    if ((tiles[i].upper_cells & cell) != 0) upper_sum += upper_value * x[i];
+    if ((tiles[i].lower_cells & cell) != 0) lower_sum += lower_value * x[i];
   }
 }
 
@@ -85,15 +85,15 @@ template <class T, class Code, class Tuning = TileTuning<T>>
 __global__ void __launch_bounds__(Tuning::cta_threads,
                                   Tuning::resident_warps* warp_lanes / Tuning::cta_threads)
     tile_kernel(const TileLayout layout, const ValueTable<T> table, const Product<T> product) {
-  const std::int64_t index = warp_in_grid<Tuning::cta_threads>();
+  const unsigned index = warp_in_grid<Tuning::cta_threads>();
   if (index >= layout.block_count) return;
-  const TileBlock block = load_record(layout.blocks + index);
+  const TileBlock block = layout.blocks[index];
   StagedTile* const staged = warp_shared_memory<StagedTile, max_block_tiles>();
   stage_tiles(layout, block, staged);
 
-  const Code* const codes = static_cast<const Code*>(layout.codes) + block.first_value;
+  const Code* const codes = codes_from<Code>(layout.codes, block.first_value);
   const int lane_column = lane_id() % tile_side;
-  const T* const lane_x = product.x + (lane_column < product.cols ? lane_column : 0);
+  const T* const lane_x = pinned(product.x + (lane_column < product.cols ? lane_column : 0));
   T upper_sum = 0;
   T lower_sum = 0;
 #pragma unroll 1

@@ -5,7 +5,6 @@
 
 #include <cstdint>
 #include <cstring>
-#include <type_traits>
 
 #include "kernels/common.hpp"
 #include "kernels/cuda/intrinsics.cuh"
@@ -19,8 +18,8 @@ __device__ __forceinline__ int warp_in_cta() { return static_cast<int>(threadIdx
 __device__ __forceinline__ unsigned lanes_below() { return (1U << lane_id()) - 1; }
 
 template <int cta_threads>
-__device__ __forceinline__ std::int64_t warp_in_grid() {
-  return std::int64_t{blockIdx.x} * (cta_threads / warp_lanes) + warp_in_cta();
+__device__ __forceinline__ unsigned warp_in_grid() {
+  return blockIdx.x * (cta_threads / warp_lanes) + warp_in_cta();
 }
 
 /// This warp's `count` elements of the CTA's shared memory.
@@ -35,26 +34,6 @@ __device__ __forceinline__ To same_bits(const From& from) {
   To to;
   std::memcpy(&to, &from, sizeof(To));
   return to;
-}
-
-/// Loads a record in 16-byte pieces, where the compiler would load it field by field.
-template <class Record>
-__device__ __forceinline__ Record load_record(const Record* record) {
-  uint4 pieces[sizeof(Record) / sizeof(uint4)];
-#pragma unroll
-  for (unsigned i = 0; i < sizeof(Record) / sizeof(uint4); ++i) {
-    pieces[i] = __ldg(reinterpret_cast<const uint4*>(record) + i);
-  }
-  return same_bits<Record>(pieces);
-}
-
-template <class Code>
-__device__ __forceinline__ Code load_code(const Code* code) {
-  if constexpr (std::is_empty_v<Code>) {
-    return {};
-  } else {
-    return load_streaming(code);
-  }
 }
 
 /// Σ `count` over the lanes below this one.

@@ -58,10 +58,12 @@ class CudaBackend final : public Backend<T> {
     const CurrentGpu gpu(ordinal_);
     check_reachable(product.x, product.cols * sizeof(T), "x", ordinal_);
     check_reachable(product.y, product.rows * sizeof(T), "y", ordinal_);
-    if ((product.alpha == T{0} || product.atomic) && product.beta != T{1}) {
+    // Kernels count on x having a first element, which their padding points to.
+    const bool only_scales = product.alpha == T{0} || product.cols == 0;
+    if ((only_scales || product.atomic) && product.beta != T{1}) {
       launch(kernels_.scale, product.rows, stream, product.y, product.rows, product.beta);
     }
-    if (product.alpha == T{0}) return;
+    if (only_scales) return;
 
     const auto launch_with = [&](const CudaScratch& slots) {
       product.partials = static_cast<T*>(slots.partials.get());

@@ -19,8 +19,7 @@ BandLayout build_bands(const BuildContext& context, const PanelList& panels) {
         });
     StripIndex<BandStrip>::for_each_block(
         strip, [&](std::int64_t block, std::int32_t slot, std::int64_t first, int count) {
-          blocks[block] = {static_cast<std::uint64_t>(first), static_cast<std::uint64_t>(count),
-                           strip.first_row, slot};
+          blocks[block] = {BandBlock::make_range(first, count), strip.first_row, slot};
         });
   });
   return {index.blocks, blocks, diagonals, codes, index.joins};

@@ -35,8 +35,11 @@ struct BuildContext {
   HostArrays& arrays;
   ScratchSize& scratch;
 
-  [[nodiscard]] void* allocate_codes(std::int64_t count) const {
-    return arrays.allocate<std::byte>(count * coder.code_size());
+  /// `spare` more codes at the end are zero. GPU kernels read that far without using what they get.
+  [[nodiscard]] void* allocate_codes(std::int64_t count, std::int64_t spare = 0) const {
+    auto* const codes = arrays.allocate<std::byte>((count + spare) * coder.code_size());
+    std::fill_n(codes + count * coder.code_size(), spare * coder.code_size(), std::byte{0});
+    return codes;
   }
 
   /// The first of the slots for rows that `blocks` blocks share, if they need any.

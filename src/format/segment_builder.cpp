@@ -40,10 +40,10 @@ void assign_slots(const std::vector<SegmentCut>& cuts, SegmentBlock* blocks, Seg
     std::int32_t slot = trees.add(last - first + 1);
     for (std::int64_t i = first; i <= last; ++i) {
       if (i == first && cuts[i].rows > 1) {
-        blocks[i].shares_last_row = 1;
+        blocks[i].fields |= SegmentBlock::shared_last_row;
         slots[i].last_row = slot++;
       } else {
-        blocks[i].shares_first_row = 1;
+        blocks[i].fields |= SegmentBlock::shared_first_row;
         slots[i].first_row = slot++;
       }
     }
@@ -93,15 +93,11 @@ SegmentLayout build_segments(const BuildContext& context, const PanelList& panel
   bool any_row_is_shared = false;
   for (std::int64_t i = 0; i < count; ++i) {
     const SegmentCut& cut = cuts[i];
-    blocks[i] = {.first_value = static_cast<std::uint64_t>(entries),
-                 .entries = static_cast<std::uint64_t>(cut.entries),
-                 .rows = static_cast<std::uint64_t>(cut.rows),
-                 .is_wide = cut.is_wide(),
-                 .has_empty_rows = cut.has_empty_rows,
-                 .shares_first_row = 0,
-                 .shares_last_row = 0,
+    blocks[i] = {.fields = SegmentBlock::make_fields(entries, cut.rows),
                  .first_row = cut.first_row,
                  .base = cut.is_wide() ? wide_blocks++ : cut.lowest_column};
+    if (cut.is_wide()) blocks[i].fields |= SegmentBlock::wide;
+    if (cut.has_empty_rows) blocks[i].fields |= SegmentBlock::empty_rows;
     entries += cut.entries;
     any_row_is_empty |= cut.has_empty_rows;
     any_row_is_shared |= cut.leaves_a_row && context.style.shares_rows_by_slots;
@@ -115,7 +111,7 @@ SegmentLayout build_segments(const BuildContext& context, const PanelList& panel
   auto* const high_columns = context.arrays.allocate<SegmentColumns>(wide_blocks);
   auto* const row_ends = context.arrays.allocate<SegmentBitmap>(count);
   auto* const occupied = context.arrays.allocate<SegmentBitmap>(any_row_is_empty ? count : 0);
-  void* const codes = context.allocate_codes(entries);
+  void* const codes = context.allocate_codes(entries, count > 0 ? segment_entries : 0);
   for_each_index(count, blocks_per_task, context.threads, [&](std::int64_t i) {
     const SegmentCut& cut = cuts[i];
     columns[i] = pack_columns(context, cut, cut.is_wide() ? 0 : cut.lowest_column, 0);
@@ -123,8 +119,7 @@ SegmentLayout build_segments(const BuildContext& context, const PanelList& panel
     const RowBitmaps bitmaps = mark_rows(context.pattern, cut);
     row_ends[i] = bitmaps.ends;
     if (any_row_is_empty) occupied[i] = bitmaps.occupied;
-    context.coder.write_run(codes, static_cast<std::int64_t>(blocks[i].first_value),
-                            cut.first_entry, cut.entries);
+    context.coder.write_run(codes, blocks[i].first_value(), cut.first_entry, cut.entries);
   });
   return {count,        blocks,   columns,
           high_columns, row_ends, occupied,

@@ -10,7 +10,7 @@ TileLayout build_tiles(const BuildContext& context, const PanelList& panels) {
   auto* const blocks = context.arrays.allocate<TileBlock>(index.blocks);
   auto* const bitmaps = context.arrays.allocate<std::uint64_t>(index.units);
   auto* const columns = context.arrays.allocate<std::int32_t>(index.units);
-  void* const codes = context.allocate_codes(index.entries);
+  void* const codes = context.allocate_codes(index.entries, index.units > 0 ? 1 : 0);
 
   index.for_each_strip([&](const StripPlace& strip) {
     std::int64_t tile = strip.first_unit;

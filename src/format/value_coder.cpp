@@ -44,7 +44,8 @@ std::optional<SmallBitSet> few_distinct(std::span<const T> values, int threads) 
   const bool are_few = all_pieces(values, threads, [&](std::span<const T> piece) {
     SmallBitSet seen;
     for (const T value : piece) {
-      if (!seen.add(bits_of(value))) return false;
+      // Padding decodes to one of these and is multiplied by zero, so they must be finite.
+      if (!std::isfinite(value) || !seen.add(bits_of(value))) return false;
     }
     const std::scoped_lock lock(all_mutex);
     return std::all_of(seen.members().begin(), seen.members().end(),

@@ -31,7 +31,7 @@ class SmallBitSet {
 /// What the block builders know of the values: they name entries and never see the type.
 class ValueCoder {
  public:
-  /// As an entry: a cell that is stored but never multiplied.
+  /// As an entry: a cell that is stored but holds no entry.
   static constexpr std::int64_t padding = -1;
 
   virtual ~ValueCoder() = default;
