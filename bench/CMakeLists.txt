@@ -31,8 +31,17 @@ if(OpenMP_CXX_FOUND AND NOT BITSPMV_SANITIZE MATCHES thread)
 endif()
 
 # All of the program but main(), for the tests.
-add_library(bitspmv_bench STATIC measure.cpp options.cpp report/json.cpp report/text.cpp results.cpp
-                                 run.cpp testbeds/cpu.cpp testbeds/timing.cpp validator.cpp)
+add_library(bitspmv_bench STATIC
+  measure.cpp
+  options.cpp
+  report/json.cpp
+  report/text.cpp
+  results.cpp
+  run.cpp
+  testbeds/cpu.cpp
+  testbeds/timing.cpp
+  validator.cpp
+  ${PROJECT_SOURCE_DIR}/src/cli/escape.cpp)
 bitspmv_configure_target(bitspmv_bench)
 target_compile_definitions(bitspmv_bench PRIVATE BITSPMV_VERSION="${PROJECT_VERSION}")
 target_link_libraries(bitspmv_bench PUBLIC bitspmv_bench_cases

@@ -34,27 +34,21 @@ std::vector<std::string> split_list(Text list) {
   return items;
 }
 
-template <class Enum>
-std::vector<Enum> parse_words(Text list) {
-  const auto words = words_for(Enum{});
-  std::vector<Enum> values;
-  for (Text item : split_list(list)) {
-    const auto found = std::find(words.begin(), words.end(), item);
-    if (found == words.end()) {
-      std::string message = "'" + item + "' is none of";
-      for (const char* choice : words) message.append(" ").append(choice);
-      throw Error(message);
-    }
-    values.push_back(static_cast<Enum>(found - words.begin()));
-  }
-  return values;
+template <class Choice>
+Choice parse_choice(Text text) {
+  const auto choices = cli::names(Choice{});
+  const auto found = std::find(choices.begin(), choices.end(), text);
+  if (found != choices.end()) return static_cast<Choice>(found - choices.begin());
+  std::string message = "'" + text + "' is none of";
+  for (const char* choice : choices) message.append(" ").append(choice);
+  throw Error(message);
 }
 
-std::optional<Device> parse_device(Text text) {
-  if (text == "auto") return std::nullopt;
-  if (text == word(Device::cpu)) return Device::cpu;
-  if (text == word(Device::cuda)) return Device::cuda;
-  throw Error("'" + text + "' is none of auto cpu cuda");
+template <class Choice>
+std::vector<Choice> parse_choices(Text list) {
+  std::vector<Choice> choices;
+  for (Text item : split_list(list)) choices.push_back(parse_choice<Choice>(item));
+  return choices;
 }
 
 int parse_count(Text text, int least, int most) {
@@ -84,13 +78,13 @@ constexpr Flag flags[] = {
     {"filter", "LIST", "only the cases that match one of these shell patterns",
      [](Draft& d, Text v) { d.filter = split_list(v); }},
     {"device", "WORD", "auto (default), cpu or cuda",
-     [](Draft& d, Text v) { d.device = parse_device(v); }},
+     [](Draft& d, Text v) { d.device = parse_choice<cli::DeviceChoice>(v); }},
     {"precision", "LIST", "f64 (default), f32",
-     [](Draft& d, Text v) { d.precisions = parse_words<Precision>(v); }},
+     [](Draft& d, Text v) { d.precisions = parse_choices<Precision>(v); }},
     {"blocks", "LIST", "auto (default), tile, band, segment",
-     [](Draft& d, Text v) { d.blocks = parse_words<Blocks>(v); }},
+     [](Draft& d, Text v) { d.blocks = parse_choices<Blocks>(v); }},
     {"accumulate", "LIST", "segmented (default), atomic",
-     [](Draft& d, Text v) { d.accumulations = parse_words<Accumulate>(v); }},
+     [](Draft& d, Text v) { d.accumulations = parse_choices<Accumulate>(v); }},
     {"no-compress", "", "store the values as they came",
      [](Draft& d, Text) { d.compress = false; }},
     {"threads", "N", "for bitspmv and for Eigen (default: as OpenMP chooses)",

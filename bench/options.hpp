@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,7 +16,7 @@ struct Options {
   bool half_size = false;
   std::vector<std::string> filter;  ///< shell patterns; empty keeps every case
 
-  std::optional<Device> device;  ///< by default a GPU, if there is one
+  cli::DeviceChoice device = cli::DeviceChoice::automatic;
   std::vector<Variant> variants;
   int threads = 0;
 

@@ -44,7 +44,7 @@ std::vector<KindShare> kind_shares(const Plan& plan) {
   std::int64_t total = 0;
   for (const RowRange& range : plan.ranges) total += range.entries;
   std::vector<KindShare> shares;
-  for (const Blocks kind : {Blocks::tile, Blocks::band, Blocks::segment}) {
+  for (const Blocks kind : cli::block_kinds) {
     std::int64_t entries = 0;
     for (const RowRange& range : plan.ranges) entries += range.kind == kind ? range.entries : 0;
     if (entries == 0) continue;

@@ -21,7 +21,7 @@ enum class Outcome {
   failed,    ///< the matrix could not be loaded, built or run
   left_out,  ///< a forced kind that is too large to be worth timing
 };
-constexpr auto words_for(Outcome) {
+constexpr auto names(Outcome) {
   return std::array{"valid", "disputed", "wrong", "failed", "left out"};
 }
 

@@ -17,6 +17,8 @@
 namespace bitspmv::bench {
 namespace {
 
+using cli::DeviceChoice;
+
 constexpr int exit_done = 0;
 constexpr int exit_mismatch = 1;
 constexpr int exit_bad_input = 2;
@@ -31,11 +33,11 @@ constexpr const char* compiler = "g++ " __VERSION__;
 std::unique_ptr<Testbed> choose_testbed(const Options& options, std::vector<std::string>& notes) {
   std::string reason = "this build has no CUDA";
 #ifdef BITSPMV_BENCH_HAS_CUDA
-  if (options.device != Device::cpu && gpu_count() > 0) return make_gpu_testbed();
+  if (options.device != DeviceChoice::cpu && gpu_count() > 0) return make_gpu_testbed();
   reason = "there is no usable GPU";
 #endif
-  if (options.device == Device::cuda) throw Error("--device cuda: " + reason);
-  if (options.device == Device::cpu) reason = "the device is the CPU";
+  if (options.device == DeviceChoice::cuda) throw Error("--device cuda: " + reason);
+  if (options.device == DeviceChoice::cpu) reason = "the device is the CPU";
   notes.push_back("cuSPARSE was left out: " + reason + ".");
   return make_cpu_testbed(options.threads);
 }

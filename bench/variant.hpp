@@ -1,28 +1,16 @@
-// The ways in which one case can be built, and the words for them.
+// The ways in which one case can be built.
 #pragma once
 
-#include <array>
-#include <cstddef>
 #include <string>
 
 #include "bitspmv/options.hpp"
-#include "bitspmv/plan.hpp"
+#include "cli/names.hpp"
 
 namespace bitspmv::bench {
 
-enum class Precision { f64, f32 };
-
-/// An enumeration's words, in the order of its values.
-constexpr auto words_for(Precision) { return std::array{"f64", "f32"}; }
-constexpr auto words_for(Device) { return std::array{"cpu", "cuda"}; }
-constexpr auto words_for(Blocks) { return std::array{"auto", "tile", "band", "segment"}; }
-constexpr auto words_for(Accumulate) { return std::array{"segmented", "atomic"}; }
-constexpr auto words_for(ValueStorage) { return std::array{"full", "fp32", "table", "uniform"}; }
-
-template <class Enum>
-std::string word(Enum value) {
-  return words_for(value).at(static_cast<std::size_t>(value));
-}
+// Both programs spell the choices alike.
+using cli::name_of;
+using cli::Precision;
 
 struct Variant {
   Precision precision = Precision::f64;
@@ -32,8 +20,8 @@ struct Variant {
 };
 
 inline std::string describe(const Variant& variant) {
-  return word(variant.precision) + ", " + word(variant.blocks) + " blocks, " +
-         word(variant.accumulate) + (variant.compress ? "" : ", no compression");
+  return name_of(variant.precision) + ", " + name_of(variant.blocks) + " blocks, " +
+         name_of(variant.accumulate) + (variant.compress ? "" : ", no compression");
 }
 
 }  // namespace bitspmv::bench

@@ -1,15 +1,13 @@
 #include "matrices/generators.hpp"
 
-#include <unistd.h>
-
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <limits>
-#include <new>
 
 #include "bitspmv/error.hpp"
+#include "io/host_memory.hpp"
+#include "io/messages.hpp"
 #include "matrices/assemble.hpp"
 #include "matrices/patterns.hpp"
 #include "matrices/random.hpp"
@@ -107,14 +105,8 @@ void check_size(const Spec& spec) {
   if (columns > std::numeric_limits<std::int32_t>::max()) {
     throw Error("too large: rows and columns must stay below 2^31");
   }
-  // The system would grant the allocation, and kill the process while it fills it.
-  const double bytes = columns * spec.generator->entries_per_column * (sizeof(double) + 4);
-  const double memory =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  if (memory > 0 && bytes > memory) {
-    throw Error("too large: it needs about " + std::to_string(std::llround(bytes / 1e9)) +
-                " GB, and this machine has " + std::to_string(std::llround(memory / 1e9)));
-  }
+  constexpr double bytes_per_entry = sizeof(double) + sizeof(std::int32_t);
+  io::require_memory(columns * spec.generator->entries_per_column * bytes_per_entry, "the matrix");
 }
 
 }  // namespace
@@ -122,18 +114,14 @@ void check_size(const Spec& spec) {
 bool is_spec(std::string_view text) { return find_generator(text) != nullptr; }
 
 Csr<double> generate(std::string_view spec) {
-  try {
+  return io::naming_errors(spec, [&] {
     const Spec parsed = parse(spec);
     check_size(parsed);
     Csr<double> matrix =
         parsed.generator->make(static_cast<std::int64_t>(parsed.size), parsed.seed);
     if (parsed.has_random_values) randomize_values(matrix, parsed.seed);
     return matrix;
-  } catch (const Error& error) {
-    throw Error(std::string(spec) + ": " + error.what());
-  } catch (const std::bad_alloc&) {
-    throw Error(std::string(spec) + ": out of memory");
-  }
+  });
 }
 
 std::string spec_help() {

@@ -1,48 +1,16 @@
 #include "bench/report/json.hpp"
 
 #include <array>
-#include <bit>
 #include <charconv>
 #include <cmath>
-#include <string_view>
 #include <utility>
+
+#include "cli/escape.hpp"
 
 namespace bitspmv::bench {
 namespace {
 
-/// The length of the well-formed multi-byte UTF-8 character that starts `text`, or 0.
-std::size_t multibyte_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length < 2 || length > 4 || length > text.size()) return 0;
-  unsigned code = lead & (0x7fU >> length);
-  for (const char byte : text.substr(1, length - 1)) {
-    if ((byte & 0xc0) != 0x80) return 0;
-    code = code << 6 | (byte & 0x3f);
-  }
-  constexpr std::array<unsigned, 5> smallest_code{0, 0, 0x80, 0x800, 0x10000};
-  const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code >= smallest_code[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
-}
-
-std::string string(std::string_view text) {
-  constexpr std::string_view hex = "0123456789abcdef";
-  std::string json = "\"";
-  while (!text.empty()) {
-    const auto byte = static_cast<unsigned char>(text.front());
-    const std::size_t length = byte < 0x80 ? 1 : multibyte_length(text);
-    if (length == 0) {
-      json += "\\ufffd";
-    } else if (byte < ' ') {
-      json += {'\\', 'u', '0', '0', hex[byte / 16], hex[byte % 16]};
-    } else {
-      if (byte == '"' || byte == '\\') json += '\\';
-      json += text.substr(0, length);
-    }
-    text.remove_prefix(length == 0 ? 1 : length);
-  }
-  return json + '"';
-}
+using cli::json_string;
 
 std::string number(std::optional<double> figure) {
   if (!figure || !std::isfinite(*figure)) return "null";
@@ -65,7 +33,7 @@ std::string separated(const Items& items, const ToJson& to_json, const char* sep
 }
 
 std::string object(const Members& members, const char* separator = ", ") {
-  const auto member = [](const auto& pair) { return string(pair.first) + ": " + pair.second; };
+  const auto member = [](const auto& pair) { return json_string(pair.first) + ": " + pair.second; };
   return '{' + separated(members, member, separator) + '}';
 }
 
@@ -75,27 +43,28 @@ std::string array(const Items& items, const ToJson& to_json, const char* separat
 }
 
 std::string timing_json(const Timing& timing) {
-  return object({{"name", string(timing.name)},
+  return object({{"name", json_string(timing.name)},
                  {"seconds", number(timing.seconds)},
                  {"launch_seconds", number(timing.launch_seconds)}});
 }
 
 std::string plan_json(const Plan& plan) {
   Members kinds;
-  for (const auto& [kind, share] : kind_shares(plan)) kinds.emplace_back(word(kind), number(share));
+  for (const auto& [kind, share] : kind_shares(plan))
+    kinds.emplace_back(name_of(kind), number(share));
   return object({{"kinds", object(kinds)},
-                 {"values", string(word(plan.values))},
+                 {"values", json_string(name_of(plan.values))},
                  {"blocks", std::to_string(plan.blocks)},
                  {"bytes", std::to_string(plan.bytes)}});
 }
 
 std::string case_json(const CaseResult& result) {
   const Figures figures = figures_of(result);
-  return object({{"name", string(result.name)},
+  return object({{"name", json_string(result.name)},
                  {"derived", boolean(result.is_derived)},
-                 {"outcome", string(word(result.outcome))},
-                 {"notes", array(result.notes, string)},
-                 {"agrees_with", array(result.agrees_with, string)},
+                 {"outcome", json_string(name_of(result.outcome))},
+                 {"notes", array(result.notes, json_string)},
+                 {"agrees_with", array(result.agrees_with, json_string)},
                  {"rows", std::to_string(result.rows)},
                  {"cols", std::to_string(result.cols)},
                  {"entries", std::to_string(result.entries)},
@@ -112,16 +81,16 @@ std::string case_json(const CaseResult& result) {
 
 std::string table_json(const Table& table) {
   const Summary summary = summarize(table);
-  return object({{"suite", string(table.suite)},
+  return object({{"suite", json_string(table.suite)},
                  {"suite_size", std::to_string(table.suite_size)},
-                 {"precision", string(word(table.variant.precision))},
-                 {"blocks", string(word(table.variant.blocks))},
-                 {"accumulate", string(word(table.variant.accumulate))},
+                 {"precision", json_string(name_of(table.variant.precision))},
+                 {"blocks", json_string(name_of(table.variant.blocks))},
+                 {"accumulate", json_string(name_of(table.variant.accumulate))},
                  {"compress", boolean(table.variant.compress)},
                  {"complete", boolean(summary.is_complete)},
                  {"geometric_mean", number(summary.geometric_mean)},
                  {"worst_speedup", number(summary.worst_speedup)},
-                 {"worst_case", summary.worst_speedup ? string(summary.worst_case) : "null"},
+                 {"worst_case", summary.worst_speedup ? json_string(summary.worst_case) : "null"},
                  {"mean_bytes_per_entry", number(summary.mean_bytes_per_entry)},
                  {"mean_csr_bytes_per_entry", number(summary.mean_csr_bytes_per_entry)},
                  {"cases", array(table.results, case_json, ",\n   ")}},
@@ -132,14 +101,15 @@ std::string table_json(const Table& table) {
 
 std::string as_json(const Report& report) {
   Members software;
-  for (const auto& [name, version] : report.software) software.emplace_back(name, string(version));
-  return object({{"arguments", array(report.arguments, string)},
-                 {"device", string(word(report.device))},
-                 {"hardware", string(report.hardware)},
+  for (const auto& [name, version] : report.software)
+    software.emplace_back(name, json_string(version));
+  return object({{"arguments", array(report.arguments, json_string)},
+                 {"device", json_string(name_of(report.device))},
+                 {"hardware", json_string(report.hardware)},
                  {"software", object(software)},
-                 {"baseline", string(baseline_library(report.device))},
+                 {"baseline", json_string(baseline_library(report.device))},
                  {"read_ceiling", number(report.read_ceiling)},
-                 {"notes", array(report.notes, string)},
+                 {"notes", array(report.notes, json_string)},
                  {"tables", array(report.tables, table_json, ",\n ")}},
                 ",\n ") +
          '\n';

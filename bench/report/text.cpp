@@ -37,7 +37,7 @@ std::string kinds(const CaseResult& result) {
   const std::vector<KindShare> shares = kind_shares(*result.plan);
   std::vector<std::string> parts;
   for (const auto& [kind, share] : shares) {
-    parts.push_back(word(kind));
+    parts.push_back(name_of(kind));
     if (shares.size() > 1) parts.push_back(share < 0.01 ? "<1%" : fixed(share, 0, 100, "%"));
   }
   return joined(parts, " ");
@@ -45,7 +45,7 @@ std::string kinds(const CaseResult& result) {
 
 std::string verdict(const CaseResult& result) {
   if (result.outcome == Outcome::valid) return "ok";
-  return result.outcome == Outcome::wrong ? "WRONG" : word(result.outcome);
+  return result.outcome == Outcome::wrong ? "WRONG" : name_of(result.outcome);
 }
 
 struct Cell {
@@ -66,7 +66,7 @@ std::vector<Cell> cells_of(const CaseResult& result, const Report& report) {
       {"", "rows", is_loaded ? std::to_string(result.rows) : ""},
       {"", "entries", is_loaded ? std::to_string(result.entries) : ""},
       {"", "blocks", kinds(result), false},
-      {"", "values", result.plan ? word(result.plan->values) : "", false},
+      {"", "values", result.plan ? name_of(result.plan->values) : "", false},
       {"bytes/", "entry", fixed(figures.bytes_per_entry, 2)},
       {"in", "CSR", fixed(figures.csr_bytes_per_entry, 2)},
       {"bitspmv", "us", microseconds(figures.seconds)},
