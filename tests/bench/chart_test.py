@@ -1,0 +1,94 @@
+"""Takes bitspmv-bench's JSON through scripts/chart. Usage: chart_test.py PATH_OF_BITSPMV_BENCH"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+CHART = Path(__file__).resolve().parents[2] / "scripts" / "chart"
+SVG = "{http://www.w3.org/2000/svg}"
+MATRIX = "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 2 3\n2 1 4\n"
+AWKWARD_NAME = '<b>&"a|\\*é'
+
+
+class ChartTest(unittest.TestCase):
+    folder: Path
+    measured: str
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        temporary = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(temporary.cleanup)
+        cls.folder = Path(temporary.name)
+        for name in (AWKWARD_NAME, os.fsdecode(b"bad\xff\nbytes")):
+            (cls.folder / f"{name}.mtx").write_text(MATRIX)
+        result = cls.folder / "measured.json"
+        command = [sys.argv[1], "--device=cpu", "--repetitions=3", "--precision=f64,f32"]
+        inputs = [str(cls.folder), "grid5:9", "grid5:0"]
+        subprocess.run([*command, f"--json={result}", *inputs], capture_output=True, check=False)
+        cls.measured = result.read_text(encoding="utf-8")
+
+    def chart(self, content: str, *options: str) -> "subprocess.CompletedProcess[str]":
+        file = self.folder / "input.json"
+        file.write_text(content, encoding="utf-8")
+        command = [sys.executable, str(CHART), str(file), *options]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+
+    def with_speedups(self, *speedups: float) -> str:
+        run = json.loads(self.measured)
+        for index, speedup in enumerate(speedups):
+            run["tables"][0]["cases"][index]["speedup"] = speedup
+        return json.dumps(run)
+
+    def test_json_keeps_names_as_text_and_figures_consistent(self) -> None:
+        table = json.loads(self.measured)["tables"][0]
+        names = [case["name"] for case in table["cases"]]
+        self.assertEqual(names, [AWKWARD_NAME, "bad\ufffd\nbytes", "grid5:9", "grid5:0"])
+        grid, failed = table["cases"][2:]
+        ratio = grid["baselines"][0]["seconds"] / grid["seconds"]
+        self.assertAlmostEqual(grid["speedup"] / ratio, 1, places=4)
+        self.assertEqual((grid["entries"], grid["agrees_with"]), (369, ["Eigen"]))
+        self.assertEqual((failed["outcome"], failed["seconds"]), ("failed", None))
+        self.assertFalse(table["complete"])
+
+    def test_svg_shows_every_case_and_losses_point_left(self) -> None:
+        svg = ElementTree.fromstring(self.chart(self.with_speedups(4, 0.5, 2)).stdout)
+        f64, _ = svg.findall(f"{SVG}g")
+        texts = [text.text or "" for text in f64.findall(f"{SVG}text")]
+        for expected in (AWKWARD_NAME, "bad\ufffd?bytes", "0.50×", "no speed-up: failed"):
+            self.assertIn(expected, texts)
+        self.assertIn("incomplete: 3 of 4", texts[1])
+        bars = f64.findall(f"{SVG}rect")
+        self.assertEqual([bar.get("class") for bar in bars], ["win", "loss", "win"])
+        x, width = ([float(bar.attrib[key]) for bar in bars] for key in ("x", "width"))
+        self.assertAlmostEqual(x[1] + width[1], x[0], delta=0.2)
+        self.assertAlmostEqual(width[1], width[2], delta=0.2)
+        self.assertAlmostEqual(width[0], 2 * width[2], delta=0.3)
+
+    def test_markdown_escapes_names_and_keeps_only_the_chosen_tables(self) -> None:
+        markdown = self.chart(self.with_speedups(4), "--markdown", "--precision=f64").stdout
+        rows = [line for line in markdown.splitlines() if line.startswith("|")]
+        self.assertEqual(len(rows), 2 + 4)
+        self.assertTrue(rows[2].startswith(r'| \<b\>\&"a\|\\\*é |'), rows[2])
+        self.assertIn("| 4.00× |", rows[2])
+        self.assertIn("| failed |", rows[5])
+        self.assertIn("    bitspmv-bench --device=cpu", markdown)
+        self.assertIn(" --json FILE ", markdown)
+
+    def test_other_input_is_refused(self) -> None:
+        for content, option in (
+            ("not JSON", "--markdown"),
+            ('{"benchmarks": []}', "--markdown"),
+            (self.measured, "--suite=large"),
+        ):
+            refusal = self.chart(content, option)
+            self.assertEqual((refusal.returncode, refusal.stdout), (2, ""))
+            self.assertTrue(refusal.stderr.startswith("chart: "), refusal.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])

@@ -1,0 +1,72 @@
+#include "bench/results.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "bench/testbeds/timing.hpp"
+
+namespace bitspmv::bench {
+namespace {
+
+CaseResult timed(const char* name, double seconds, std::int64_t bytes) {
+  return {.name = name,
+          .outcome = Outcome::valid,
+          .entries = 10,
+          .csr_bytes = 120,
+          .vector_bytes = 20,
+          .plan = Plan{.bytes = bytes},
+          .build_seconds = 40,
+          .timing = Timing{"bitspmv", seconds, 9},
+          .baselines = {{"fast", 4, 8}, {"slow", 5, 7}}};
+}
+
+TEST(Figures, CompareWithTheBestBaselineOfEachKindOfTiming) {
+  const Figures figures = figures_of(timed("a", 2, 80));
+  EXPECT_EQ(figures.speedup, 2);
+  EXPECT_EQ(figures.baseline_launch_seconds, 7);
+  EXPECT_EQ(figures.bytes_per_entry, 8);
+  EXPECT_EQ(figures.bytes_per_second, 50);
+  EXPECT_EQ(figures.build_in_multiplies, 20);
+}
+
+TEST(Summary, GivesTheGeometricMeanAndTheWorstCase) {
+  Table table{"suite", {}, 2, {timed("win", 0.5, 80), timed("loss", 8, 100)}};
+  const Summary summary = summarize(table);
+  EXPECT_NEAR(summary.geometric_mean.value_or(0), 2, 1e-12);
+  EXPECT_EQ(summary.worst_speedup, 0.5);
+  EXPECT_EQ(summary.worst_case, "loss");
+  EXPECT_EQ(summary.mean_bytes_per_entry, 9);
+  EXPECT_TRUE(summary.is_complete);
+
+  table.results[1].baselines.clear();
+  EXPECT_FALSE(summarize(table).is_complete);
+  table.results.pop_back();
+  EXPECT_FALSE(summarize(table).is_complete);
+}
+
+TEST(Timing, GivesEachSamplersMedianFromInterleavedSamples) {
+  std::vector<int> order;
+  const auto squares = [&](int id, double unit) -> Sampler {
+    return [&order, id, unit, n = 0]() mutable {
+      order.push_back(id);
+      ++n;
+      return unit * n * n;
+    };
+  };
+  const std::vector<double> medians = median_seconds({squares(0, 1e-6), squares(1, 1e-3)}, 41);
+  EXPECT_NEAR(medians[0], 441e-6, 1e-12);
+  EXPECT_NEAR(medians[1], 441e-3, 1e-9);
+  EXPECT_EQ(order.size(), 82U);
+  EXPECT_FALSE(std::is_sorted(order.begin(), order.end()));
+}
+
+TEST(Timing, PassesOnASamplersFailureAndStaysUsable) {
+  const Sampler failing = []() -> double { throw std::range_error("no clock"); };
+  EXPECT_THROW(static_cast<void>(median_seconds({failing}, 3)), std::range_error);
+  EXPECT_NEAR(median_seconds({[] { return 2.0; }}, 3).at(0), 2, 1e-9);
+}
+
+}  // namespace
+}  // namespace bitspmv::bench

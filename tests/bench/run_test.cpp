@@ -1,0 +1,204 @@
+#include "bench/run.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "bench/validator.hpp"
+#include "bitspmv/device_buffer.hpp"
+#include "matrices/generators.hpp"
+#include "tests/reader/folder.hpp"
+
+namespace bitspmv::bench {
+namespace {
+
+using tests::Folder;
+
+constexpr const char* good_file =
+    "%%MatrixMarket matrix coordinate real general\n2 3 2\n1 3 0.1\n2 1 -4\n";
+
+struct Finished {
+  int status = 0;
+  std::string out;
+  std::string log;
+};
+
+Finished run_on_cpu(std::vector<std::string> arguments, const Engine& engine = {}) {
+  arguments.insert(arguments.begin(), "--device=cpu");
+  std::ostringstream out;
+  std::ostringstream log;
+  const int status = run(arguments, out, log, engine);
+  return {status, out.str(), log.str()};
+}
+
+testing::AssertionResult has(const std::string& text, const std::string& part) {
+  const bool is_found = text.find(part) != std::string::npos;
+  return testing::AssertionResult(is_found)
+         << "'" << part << (is_found ? "' is in:\n" : "' is not in:\n") << text;
+}
+
+/// Runs in place of the real product, which it is given.
+using Fault = void (*)(const Multiply<double>& real, std::span<double> y, double alpha,
+                       double beta);
+
+Engine engine_with(Fault fault) {
+  return {.f64 = [fault](const Csr<double>& csr, const BuildOptions& options,
+                         std::span<const double> x, std::span<double> y) {
+    Built<double> built = build_matrix(csr, options, x, y);
+    built.multiply = [fault, y, real = built.multiply](double alpha, double beta) {
+      fault(real, y, alpha, beta);
+    };
+    return built;
+  }};
+}
+
+void errs_slightly(const Multiply<double>& real, std::span<double> y, double alpha, double beta) {
+  real(alpha, beta);
+  y.back() += 1e-13;
+}
+
+void skips_a_row(const Multiply<double>& real, std::span<double> y, double alpha, double beta) {
+  const double before = y.back();
+  real(alpha, beta);
+  if (beta == 0) y.back() = before;
+}
+
+void ignores_alpha(const Multiply<double>& real, std::span<double>, double, double beta) {
+  real(1, beta);
+}
+
+void ignores_beta(const Multiply<double>& real, std::span<double>, double alpha, double) {
+  real(alpha, 0);
+}
+
+TEST(Bench, ValidatesAndTimesEachVariant) {
+  const Finished done = run_on_cpu({"grid5:20", "rmat:7,random", "--precision=f64,f32",
+                                    "--blocks=auto,band", "--no-compress", "--repetitions=3"});
+  EXPECT_EQ(done.status, 0) << done.log;
+  for (const char* part :
+       {"== inputs: f64, auto blocks, segmented, no compression ==",
+        "== inputs: f32, band blocks, segmented, no compression ==", "Valid: 2 of 2 cases",
+        "Speed-up over Eigen: geometric mean", "read ceiling", "cuSPARSE was left out"}) {
+    EXPECT_TRUE(has(done.out, part));
+  }
+  EXPECT_TRUE(has(done.log, "[2/2] rmat:7,random"));
+}
+
+TEST(Bench, OnAGpuCusparseAgreesAndIsTimed) {
+  if (gpu_count() == 0) GTEST_SKIP() << "no usable GPU";
+  const Finished checked = run_on_cpu({"--device=cuda", "--check", "hex3:5,random"});
+  EXPECT_EQ(checked.status, 0) << checked.log;
+  EXPECT_TRUE(has(checked.out, "Eigen CSR-1 CSR-2"));
+  const Finished timed = run_on_cpu({"--device=cuda", "--precision=f64,f32", "grid5:50"});
+  EXPECT_EQ(timed.status, 0) << timed.log;
+  EXPECT_TRUE(has(timed.out, "Speed-up over cuSPARSE: geometric mean"));
+}
+
+TEST(Bench, AWrongResultHasNoTimeAndGivesStatusOne) {
+  for (const Fault fault : {errs_slightly, skips_a_row, ignores_alpha, ignores_beta}) {
+    const Finished done = run_on_cpu({"grid5:20", "--repetitions=3"}, engine_with(fault));
+    EXPECT_EQ(done.status, 1);
+    EXPECT_TRUE(has(done.out, "grid5:20 (WRONG): outside the error bound"));
+    EXPECT_FALSE(has(done.out, "Speed-up"));
+  }
+}
+
+TEST(Bench, AMismatchNamesItsRowAndOutranksBadInput) {
+  const Finished done = run_on_cpu({"--check", "grid5:0", "grid5:200"}, engine_with(errs_slightly));
+  EXPECT_EQ(done.status, 1);
+  EXPECT_TRUE(has(done.out, "y[39999] is"));
+}
+
+TEST(Bench, APeerThatDisagreesIsFound) {
+  const Csr<double> a = generators::generate("grid5:20");
+  const Validator<double> validator(a);
+  const Vectors<double> vectors(validator.x(), a.rows, Device::cpu, nullptr);
+  const auto right = validator.ask(build_matrix(a, {}, vectors.x(), vectors.y()).multiply, vectors);
+  auto peer = right;
+  EXPECT_FALSE(validator.first_disagreement(peer, right));
+  peer[1][7] += 1e-12;
+  EXPECT_TRUE(has(validator.first_disagreement(peer, right).value_or(""), "y[7] is"));
+}
+
+TEST(Bench, ReportsBadFilesGoesOnAndFailsAtTheEnd) {
+  Folder folder;
+  folder.write("a-cut.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 1\n");
+  folder.write("b.mtx", "%%MatrixMarket matrix coordinate complex general\n1 1 1\n1 1 1 2\n");
+  folder.write("c-good.MTX", good_file);
+  folder.write("notes.txt", "not a matrix");
+  const Finished done = run_on_cpu({"--check", folder.path(), folder / "absent.mtx", "gird5:3"});
+  EXPECT_EQ(done.status, 2);
+  for (const char* part : {"a-cut (failed)", "does not multiply complex matrices", "No such file",
+                           "gird5:3: a spec is", "Valid: 1 of 5 cases"}) {
+    EXPECT_TRUE(has(done.out, part));
+  }
+  EXPECT_TRUE(has(done.log, "c-good: f64, auto blocks, segmented: ok"));
+}
+
+TEST(Bench, AValueBeyondThePrecisionIsBadInput) {
+  Folder folder;
+  const auto file =
+      folder.write("a.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 1\n2 1 1e300\n");
+  const Finished done = run_on_cpu({"--check", "--precision=f64,f32", file});
+  EXPECT_EQ(done.status, 2);
+  EXPECT_TRUE(has(done.log, "f64, auto blocks, segmented: ok"));
+  EXPECT_TRUE(has(done.log, "f32, auto blocks, segmented: failed; row 2 holds Inf or NaN"));
+}
+
+TEST(Bench, TakesMatricesWithoutEntries) {
+  Folder folder;
+  folder.write("no-entries.mtx", "%%MatrixMarket matrix coordinate real general\n3 2 0\n");
+  folder.write("no-rows.mtx", "%%MatrixMarket matrix coordinate real general\n0 0 0\n");
+  const Finished done = run_on_cpu({"--repetitions=3", folder.path()});
+  EXPECT_EQ(done.status, 0) << done.log;
+  EXPECT_TRUE(has(done.out, "Valid: 2 of 2 cases"));
+}
+
+TEST(Bench, AMissingOrFilteredMatrixMakesTheSuiteIncomplete) {
+  Folder folder;
+  std::filesystem::create_directory(folder / "wave");
+  folder.write("wave/wave.mtx", good_file);
+  std::vector<std::string> arguments{"--suite=small", "--repetitions=3", "--matrices",
+                                     folder.path()};
+  const Finished missing = run_on_cpu(arguments);
+  EXPECT_EQ(missing.status, 2);
+  EXPECT_TRUE(has(missing.out, "usroads is missing"));
+  EXPECT_TRUE(has(missing.out, "INCOMPLETE: 1 of 14 cases"));
+
+  arguments.emplace_back("--filter=w*");
+  const Finished filtered = run_on_cpu(arguments);
+  EXPECT_EQ(filtered.status, 0);
+  EXPECT_TRUE(has(filtered.out, "INCOMPLETE: 1 of 14 cases"));
+}
+
+TEST(Bench, LeavesOutAnOversizedForcedKindVisibly) {
+  const Finished done = run_on_cpu({"rmat:19,random", "--blocks=band"});
+  EXPECT_EQ(done.status, 0);
+  EXPECT_TRUE(has(done.out, "rmat:19,random (left out): it needs"));
+}
+
+TEST(Bench, BadUsageGivesStatusTwoAndNoTable) {
+  const std::pair<std::vector<std::string>, std::string> refusals[] = {
+      {{}, "give files"},
+      {{"grid5:3", "--fast"}, "unknown option --fast"},
+      {{"grid5:3", "-xy"}, "unknown option -x"},
+      {{"grid5:3", "--json"}, "--json needs a value"},
+      {{"grid5:3", "--json="}, "--json: its value is empty"},
+      {{"grid5:3", "--blocks=tile,brick"}, "--blocks: 'brick' is none of auto tile"},
+      {{"grid5:3", "--precision=f64,"}, "empty item"},
+      {{"grid5:3", "--threads=0"}, "--threads: '0' is no whole number from 1"},
+      {{"grid5:3", "--device=tpu"}, "--device: 'tpu'"},
+      {{"grid5:3", "--filter=other"}, "matches no case"},
+      {{"grid5:3", "--check", "--json=/dev/null/a.json"}, "a.json"},
+      {{"--suite=huge"}, "not 'huge'"}};
+  for (const auto& [arguments, cause] : refusals) {
+    const Finished done = run_on_cpu(arguments);
+    EXPECT_EQ(done.status, 2) << cause;
+    EXPECT_TRUE(has(done.log, cause));
+    EXPECT_EQ(done.out, "");
+  }
+}
+
+}  // namespace
+}  // namespace bitspmv::bench
