@@ -1,0 +1,114 @@
+# shellcheck shell=bash
+# What the scripts share: finding and installing packages, and building. Source it.
+#
+# BITSPMV_BUILD_DIR    the build folder (default: build/)
+# BITSPMV_CMAKE_FLAGS  more options for CMake, separated by spaces
+# CUDAARCHS            the GPU architectures of a new build folder (default: this machine's)
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build_dir=${BITSPMV_BUILD_DIR:-$root/build}
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
+
+essential_packages=(g++ cmake make libgtest-dev)
+bench_packages=(libbenchmark-dev libeigen3-dev)
+optional_packages=(libcli11-dev zlib1g-dev libarchive-dev ninja-build python3)
+
+say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
+fail() {
+  say "$@"
+  exit 2
+}
+
+has_command() { command -v "$1" >/dev/null; }
+has_header() {
+  printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" |
+    "${CXX:-c++}" -x c++ -E - >/dev/null 2>&1
+}
+
+# Looks for what a Debian package provides, so that a copy from anywhere else counts too.
+has_package() {
+  case $1 in
+    g++) has_command "${CXX:-c++}" ;;
+    make) has_command make || has_command ninja ;;
+    ninja-build) has_command ninja ;;
+    libarchive-dev) has_header archive.h ;;
+    libbenchmark-dev) has_header benchmark/benchmark.h ;;
+    libcli11-dev) has_header CLI/CLI.hpp ;;
+    libeigen3-dev) has_header eigen3/Eigen/Core ;;
+    libgtest-dev) has_header gtest/gtest.h ;;
+    libomp-dev) dpkg-query --status libomp-dev >/dev/null 2>&1 ;;
+    python3-venv) python3 -c 'import ensurepip' 2>/dev/null ;;
+    zlib1g-dev) has_header zlib.h ;;
+    *) has_command "$1" ;;
+  esac
+}
+
+# Sets `missing` to those of the given packages that are not there.
+find_missing() {
+  local package
+  missing=()
+  for package; do has_package "$package" || missing+=("$package"); done
+}
+
+# Installs those of the given packages that are missing, if it can.
+install_packages() {
+  find_missing "$@"
+  ((${#missing[@]} > 0)) && has_command apt-get || return 0
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o Acquire::Retries=1
+    -o Acquire::http::Timeout=15 -o DPkg::Lock::Timeout=120)
+  if ((EUID != 0)); then
+    has_command sudo || return 0
+    if [[ -t 0 ]]; then apt=(sudo "${apt[@]}"); else apt=(sudo -n "${apt[@]}"); fi
+  fi
+  say "installing ${missing[*]}"
+  "${apt[@]}" update >&2 || say "could not update the package lists"
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2 || say "could not install them"
+}
+
+require_packages() {
+  find_missing "$@"
+  ((${#missing[@]} == 0)) ||
+    fail "please install these Debian packages, or your system's equivalents: ${missing[*]}"
+}
+
+# Installs everything that a build can use. It stops without one of the given packages, and goes
+# on without the others.
+set_up() {
+  install_packages "${essential_packages[@]}" "${bench_packages[@]}" "${optional_packages[@]}"
+  require_packages "$@"
+  find_missing "${bench_packages[@]}" "${optional_packages[@]}"
+  ((${#missing[@]} == 0)) || say "going on without ${missing[*]}, and the parts that need them"
+}
+
+# The first GPU's architecture. Without a GPU the oldest one, whose code later ones also run.
+gpu_architecture() {
+  local capability
+  capability=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader --id=0 2>/dev/null) || true
+  [[ $capability =~ ^[0-9]+\.[0-9]$ ]] || capability=7.5
+  echo "${capability/./}"
+}
+
+# NVIDIA's installers leave the toolkit off the PATH.
+if ! has_command nvcc && [[ -x /usr/local/cuda/bin/nvcc ]]; then PATH+=:/usr/local/cuda/bin; fi
+
+# configure [CMAKE_OPTION]...
+# shellcheck disable=SC2120  # its arguments are optional
+configure() {
+  local flags
+  read -ra flags <<<"${BITSPMV_CMAKE_FLAGS:-}"
+  # CMake reads these two only for a new build folder, so an existing one keeps its settings.
+  if has_command ninja; then export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}; fi
+  CUDAARCHS=${CUDAARCHS:-$(gpu_architecture)} \
+    cmake -S "$root" -B "$build_dir" "${flags[@]}" "$@" >&2
+}
+
+# build [TARGET]...
+build() { cmake --build "$build_dir" --parallel "$jobs" ${1:+--target} "$@" >&2; }
+
+# run_tests [CTEST_OPTION]...
+# shellcheck disable=SC2120  # its arguments are optional
+run_tests() {
+  # Tests run side by side, and an OpenMP thread that spins would take another test's core.
+  OMP_WAIT_POLICY=${OMP_WAIT_POLICY:-passive} ctest --test-dir "$build_dir" --parallel "$jobs" \
+    --output-on-failure --no-tests=error "$@"
+}
