@@ -2,28 +2,31 @@ find_package(GTest REQUIRED)
 find_package(Threads REQUIRED)
 include(GoogleTest)
 
-# bitspmv_add_test(<name> SOURCES <file>... [LIBRARIES <target>...] [LABEL <label>])
+function(bitspmv_add_test_program name)
+  add_executable(${name} ${ARGN})
+  bitspmv_configure_target(${name})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  # Optimising the tests' own code would take longer than running it.
+  target_compile_options(${name} PRIVATE -O0)
+endfunction()
+
+# bitspmv_add_test(<name> SOURCES <file>... [LIBRARIES <target>...])
 # builds tests/<name> in the build folder and gives ctest each of its cases, so that a skipped one
 # shows as skipped. The cases are listed when ctest starts: building never runs a test program.
 function(bitspmv_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "SOURCES;LIBRARIES")
-  add_executable(${name} ${arg_SOURCES})
-  bitspmv_configure_target(${name})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  bitspmv_add_test_program(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gtest_main)
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  if(arg_LABEL)
-    set(labelled TEST_PREFIX ${arg_LABEL}. PROPERTIES LABELS ${arg_LABEL})
-  endif()
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                       ${labelled})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()
 
-bitspmv_add_test(bitspmv-unit-tests SOURCES unit/error_bound_test.cpp LIBRARIES bitspmv)
-
+add_subdirectory(support)
+add_subdirectory(unit)
 # The emulator's threads wait on futexes.
 if(LINUX)
   add_subdirectory(emulator)
 endif()
+add_subdirectory(conformance)
 
 foreach(part reader cli bench)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt

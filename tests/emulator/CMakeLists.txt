@@ -3,7 +3,18 @@ add_library(bitspmv_emulator STATIC device.cpp grid.cpp memory.cpp streams.cpp)
 bitspmv_configure_target(bitspmv_emulator)
 target_include_directories(bitspmv_emulator BEFORE PUBLIC include)
 target_link_libraries(bitspmv_emulator PUBLIC Threads::Threads)
-# That ThreadSanitizer ignores fences is what barrier.hpp relies on.
-target_compile_options(bitspmv_emulator PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+if(BITSPMV_SANITIZE MATCHES thread AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # It warns that ThreadSanitizer ignores fences, which is what barrier.hpp relies on.
+  target_compile_options(bitspmv_emulator PRIVATE -Wno-tsan)
+endif()
+
+# The whole library, with its real CUDA back end compiled as C++ against that runtime.
+add_library(bitspmv_emulated STATIC ${BITSPMV_CUDA_SOURCES})
+bitspmv_configure_target(bitspmv_emulated)
+target_include_directories(bitspmv_emulated BEFORE PRIVATE include)
+target_link_libraries(bitspmv_emulated PUBLIC bitspmv_emulator PRIVATE bitspmv_core)
+set_source_files_properties(${BITSPMV_CUDA_SOURCES} PROPERTIES LANGUAGE CXX)
+# Kernels have nvcc's pragmas, and load records as words, which nvcc allows.
+target_compile_options(bitspmv_emulated PRIVATE -Wno-unknown-pragmas -fno-strict-aliasing)
 
 bitspmv_add_test(bitspmv-emulator-self-tests SOURCES emulator_test.cpp LIBRARIES bitspmv_emulator)

@@ -15,14 +15,16 @@ constexpr int default_shared_bytes = 48 << 10;
 constexpr int max_shared_bytes = 227 << 10;
 
 int attribute_value(cudaDeviceAttr attribute) {
+  if (attribute == cudaDevAttrPageableMemoryAccessUsesHostPageTables) {
+    return thread_state.host_memory_is_coherent ? 1 : 0;
+  }
   static const std::map<cudaDeviceAttr, int> values{
       {cudaDevAttrMultiProcessorCount, 132},
       {cudaDevAttrL2CacheSize, 50 << 20},
       {cudaDevAttrMaxThreadsPerMultiProcessor, 2048},
       {cudaDevAttrMaxSharedMemoryPerBlockOptin, max_shared_bytes},
       {cudaDevAttrComputeCapabilityMajor, 9},
-      {cudaDevAttrComputeCapabilityMinor, 0},
-      {cudaDevAttrPageableMemoryAccess, 0}};
+      {cudaDevAttrComputeCapabilityMinor, 0}};
   return values.at(attribute);
 }
 

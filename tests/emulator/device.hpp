@@ -14,8 +14,9 @@ struct ThreadState {
   int device = 0;
   cudaError_t last_error = cudaSuccess;
   int open_captures = 0;
-  std::int64_t calls = 0;           ///< to any function of the runtime
-  std::int64_t blocking_calls = 0;  ///< to those that allocate, free or wait
+  bool host_memory_is_coherent = false;  ///< as on Grace Hopper, where kernels can use all of it
+  std::int64_t calls = 0;                ///< to any function of the runtime
+  std::int64_t blocking_calls = 0;       ///< to those that allocate, free or wait
 };
 
 inline thread_local constinit ThreadState thread_state;

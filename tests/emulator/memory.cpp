@@ -94,7 +94,10 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     attributes->type = allocation->type;
     attributes->device = allocation->device;
     attributes->devicePointer = const_cast<void*>(pointer);
-    if (allocation->type == cudaMemoryTypeDevice) attributes->hostPointer = nullptr;
+    if (allocation->type == cudaMemoryTypeDevice) {
+      attributes->hostPointer = nullptr;
+      if (allocation->device != thread_state.device) attributes->devicePointer = nullptr;
+    }
   }
   return report();
 }

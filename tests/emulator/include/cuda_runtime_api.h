@@ -26,7 +26,7 @@ enum cudaDeviceAttr {
   cudaDevAttrMaxSharedMemoryPerBlockOptin,
   cudaDevAttrComputeCapabilityMajor,
   cudaDevAttrComputeCapabilityMinor,
-  cudaDevAttrPageableMemoryAccess,
+  cudaDevAttrPageableMemoryAccessUsesHostPageTables,
 };
 
 enum cudaFuncAttribute {

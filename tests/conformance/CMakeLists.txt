@@ -1,0 +1,54 @@
+# One suite, compiled once and linked into a program for each back end.
+
+function(bitspmv_add_test_objects name)
+  add_library(${name} OBJECT ${ARGN})
+  bitspmv_configure_target(${name})
+  target_link_libraries(${name} PUBLIC GTest::gtest Threads::Threads)
+  target_compile_options(${name} PRIVATE -O0)
+endfunction()
+
+# ctest runs such a program whole: a process for each case would spend its time starting CUDA, or
+# the emulator's threads.
+function(bitspmv_add_conformance_program backend)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  set(name bitspmv-${backend}-tests)
+  set(skip_status 77)
+  bitspmv_add_test_program(${name} ../support/main.cpp ${arg_SOURCES})
+  target_compile_definitions(${name} PRIVATE BITSPMV_TEST_BACKEND=${backend}
+                                             BITSPMV_SKIP_STATUS=${skip_status})
+  target_link_libraries(${name} PRIVATE bitspmv_conformance bitspmv_test_support ${arg_LIBRARIES})
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+  # Tests ask for more threads than there are cores, where OpenMP's spinning only burns time.
+  set_tests_properties(${name} PROPERTIES LABELS ${backend} SKIP_RETURN_CODE ${skip_status}
+                                          TIMEOUT 1800 ENVIRONMENT OMP_WAIT_POLICY=passive)
+endfunction()
+
+bitspmv_add_test_objects(bitspmv_conformance
+  bad_input_test.cpp
+  concurrency_test.cpp
+  determinism_test.cpp
+  faults_test.cpp
+  input_test.cpp
+  matrix_test.cpp
+  mixed_kinds_test.cpp
+  operands_test.cpp
+  shapes_test.cpp
+  storage_test.cpp)
+bitspmv_add_test_objects(bitspmv_large_cases large_test.cpp)
+target_link_libraries(bitspmv_large_cases PUBLIC bitspmv_generators)
+# These replace operator new, which the real CUDA runtime and its tools must not meet.
+bitspmv_add_test_objects(bitspmv_allocation_cases allocation_test.cpp ../support/allocations.cpp)
+set(cuda_cases cuda/memory_test.cpp cuda/streams_test.cpp)
+
+bitspmv_add_conformance_program(cpu LIBRARIES bitspmv_large_cases bitspmv_allocation_cases bitspmv)
+
+bitspmv_add_conformance_program(gpu LIBRARIES bitspmv_large_cases bitspmv)
+if(BITSPMV_HAS_CUDA)
+  target_sources(bitspmv-gpu-tests PRIVATE ${cuda_cases})
+  target_link_libraries(bitspmv-gpu-tests PRIVATE CUDA::cudart_static)
+endif()
+
+if(TARGET bitspmv_emulated)
+  bitspmv_add_conformance_program(emulated SOURCES ${cuda_cases} cuda/emulated_test.cpp
+                                  LIBRARIES bitspmv_allocation_cases bitspmv_emulated)
+endif()

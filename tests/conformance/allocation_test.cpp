@@ -1,0 +1,67 @@
+// Multiplying allocates nothing (promise 5), and a build survives any failed allocation.
+#include <new>
+
+#include "bitspmv/error.hpp"
+#include "tests/support/allocations.hpp"
+#include "tests/support/geometry.hpp"
+#include "tests/support/subject.hpp"
+
+namespace bitspmv::test {
+namespace {
+
+using Allocation = VariantTest;
+
+TEST_P(Allocation, NoneInMultiply) {
+#ifdef __SANITIZE_THREAD__
+  const Variant variant = GetParam().with_threads(1);  // this build starts its teams with new
+#else
+  const Variant variant = GetParam().with_threads(2);
+#endif
+  const auto a = dense(3, scaled(400, 3) * block_width(variant.blocks));
+  // Another matrix goes first, so that the emulator has started its threads.
+  EXPECT_TRUE(Subject::build(a, variant)->is_exact(integer_operands(a, 2, 3)));
+  const auto subject = Subject::build(a, variant);
+  Workspace workspace = subject->workspace();
+  const auto product = subject->prepare(integer_operands(a, 2, 3));
+  const std::int64_t before = allocations_made();
+  product->multiply();
+  product->multiply(nullptr, &workspace);
+  EXPECT_EQ(allocations_made(), before);
+}
+
+/// Builds a matrix and a workspace, with one allocation failing. False if there were too few.
+bool build_with_failure(const Csr<double>& a, const Variant& variant, std::int64_t successes) {
+  const ScopedAllocationFailure failure(successes);
+  try {
+    (void)Subject::build(a, variant)->workspace();
+  } catch (const std::bad_alloc&) {
+    EXPECT_TRUE(failure.has_struck());
+  } catch (const Error& error) {
+    EXPECT_TRUE(failure.has_struck()) << error.what();
+  }
+  return failure.has_struck();
+}
+
+TEST_P(Allocation, FailureAtAnyPointOfABuildLeaksNothingAndHarmsNothing) {
+  // Two panels for two threads, with a shared row that needs sorting and merging.
+  const std::int64_t length = block_width(GetParam().blocks) + 9;
+  const auto a = pattern(panel_rows + 1, length, [&](std::int64_t row) {
+    Indices columns = row == panel_rows ? run(length - 1, length, -1) : Indices{};
+    if (row % panel_rows == 0) columns.push_back(4);
+    return columns;
+  });
+  const Variant variant = GetParam().with_threads(2);
+  const auto bystander = Subject::build(a, variant);
+  const std::int64_t alive = allocations_alive();
+  std::int64_t successes = 0;
+  for (; build_with_failure(a, variant, successes); ++successes) {
+    ASSERT_EQ(allocations_alive(), alive) << "after " << successes << " allocations";
+  }
+  EXPECT_GT(successes, 0);
+  EXPECT_TRUE(bystander->is_exact(integer_operands(a)));
+}
+
+BITSPMV_RUN_IN_VARIANTS(Allocation);
+
+}  // namespace
+}  // namespace bitspmv::test

@@ -1,0 +1,83 @@
+// Several kinds in one matrix. The planner mixes them only in large ones, so they are imposed here.
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "format/blocked_matrix.hpp"
+#include "format/planner.hpp"
+#include "tests/support/geometry.hpp"
+#include "tests/support/subject.hpp"
+
+namespace bitspmv::test {
+namespace {
+
+using enum Blocks;
+
+class MixedKinds : public VariantTest {
+ protected:
+  /// The last panel is short. Each has shared rows at both its ends, next to another kind's.
+  static Csr<double> panels(std::int64_t count) {
+    const std::int64_t rows = (count - 1) * panel_rows + 43;
+    return pattern(rows, rows + 900, [&](std::int64_t row) {
+      const std::int64_t place = row % panel_rows;
+      if (place == 0 || place == panel_rows - 1 || row == rows - 1) return run(row, 300, 3);
+      return run(row - 1, place < scaled(panel_rows, 50) ? row % 5 : 0);
+    });
+  }
+
+  static std::vector<Blocks> kinds_in(const Plan& plan) {
+    std::vector<Blocks> kinds;
+    for (const RowRange& range : plan.ranges) {
+      kinds.insert(kinds.end(), (range.rows + panel_rows - 1) / panel_rows, range.kind);
+    }
+    return kinds;
+  }
+};
+
+TEST_P(MixedKinds, EachKindFollowsEachOther) {
+  const std::vector kinds{tile, band, segment, tile, segment, band, tile};
+  const detail::ScopedPanelKinds imposed(kinds);
+  const Csr<double> a = panels(std::ssize(kinds));
+  EXPECT_EQ(kinds_in(Subject::build(a, GetParam())->plan()), kinds);
+  EXPECT_TRUE(multiplies_correctly(a, GetParam()));
+}
+
+TEST_P(MixedKinds, ShareOneValueStorage) {
+  const std::vector kinds{segment, band, band, tile};
+  const detail::ScopedPanelKinds imposed(kinds);
+  Csr<double> a = panels(std::ssize(kinds));
+  for (const std::size_t distinct : {1, 200, 300}) {
+    for (std::size_t k = 0; k < a.values.size(); ++k) {
+      a.values[k] = static_cast<double>(k % distinct + 2);
+    }
+    const auto subject = Subject::build(a, GetParam());
+    EXPECT_EQ(kinds_in(subject->plan()), kinds);
+    EXPECT_TRUE(subject->is_exact(integer_operands(a, 2, -3))) << distinct << " values";
+  }
+}
+
+TEST_P(MixedKinds, SegmentsOfALargeMatrixShareBothTheirEndRows) {
+  // A GPU splits short rows between segments only in a matrix of millions of entries. A panel of
+  // full tiles is the cheapest way to have that many.
+  constexpr std::int64_t ballast_cols = 1024;
+  const Indices lengths{150, 150, 150, 0,   1, 190, 0,  0,   255,
+                        256, 257, 100, 700, 2, 192, 65, 193, 9};
+  const Csr<double> a = pattern(panel_rows + scaled(2000, 72), ballast_cols, [&](std::int64_t row) {
+    if (row < panel_rows) return run(0, ballast_cols);
+    return run(row % 5, lengths[row % lengths.size()]);
+  });
+  const detail::ScopedPanelKinds imposed({tile, segment});
+  const auto layout =
+      detail::build_blocked(detail::erase_types(a.view()), {.device = Device::cuda});
+  const std::span blocks(layout.layouts.segment.blocks, layout.layouts.segment.block_count);
+  // Atomic blocks have no slots, so the default layout is the one that shows it.
+  ASSERT_TRUE(std::ranges::any_of(blocks, [](const detail::SegmentBlock& block) {
+    return block.shares_first_row && block.shares_last_row;
+  })) << "the matrix is no longer large enough";
+  EXPECT_TRUE(Subject::build(a, GetParam())->is_exact(integer_operands(a, 2, -3)));
+}
+
+BITSPMV_RUN_IN_VARIANTS(MixedKinds, {automatic});
+
+}  // namespace
+}  // namespace bitspmv::test

@@ -1,0 +1,55 @@
+// The ways in which one matrix can be built, and fixtures that run a test in each of them.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <ostream>
+#include <vector>
+
+#include "bitspmv/options.hpp"
+#include "tests/support/backend.hpp"
+
+namespace bitspmv::test {
+
+enum class Precision { f64, f32 };
+
+struct Variant {
+  Blocks blocks = Blocks::automatic;
+  Accumulate accumulate = Accumulate::segmented;
+  Precision precision = Precision::f64;
+  bool compress = true;
+  int threads = 0;
+
+  [[nodiscard]] BuildOptions options() const {
+    return {.device = device(),
+            .blocks = blocks,
+            .accumulate = accumulate,
+            .compress = compress,
+            .threads = threads};
+  }
+
+  [[nodiscard]] Variant uncompressed() const {
+    return {blocks, accumulate, precision, false, threads};
+  }
+
+  [[nodiscard]] Variant with_threads(int count) const {
+    return {blocks, accumulate, precision, compress, count};
+  }
+};
+
+/// As in a test's name: "tile_atomic_f32".
+std::ostream& operator<<(std::ostream& out, const Variant& variant);
+
+[[nodiscard]] std::vector<Variant> variants(
+    const std::vector<Blocks>& kinds = {Blocks::automatic, Blocks::tile, Blocks::band,
+                                        Blocks::segment},
+    const std::vector<Accumulate>& modes = {Accumulate::segmented, Accumulate::atomic});
+
+using VariantTest = testing::TestWithParam<Variant>;
+
+/// Runs the tests of `Suite`, a name for `VariantTest`, in `variants(...)`.
+#define BITSPMV_RUN_IN_VARIANTS(Suite, ...)                                   \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(variants(__VA_ARGS__)), \
+                           testing::PrintToStringParamName())
+
+}  // namespace bitspmv::test
