@@ -18,9 +18,9 @@ class MixedKinds : public VariantTest {
   /// The last panel is short. Each has shared rows at both its ends, next to another kind's.
   static Csr<double> panels(std::int64_t count) {
     const std::int64_t rows = (count - 1) * panel_rows + 43;
-    return pattern(rows, rows + 900, [&](std::int64_t row) {
+    return pattern(rows, rows + 300, [&](std::int64_t row) {
       const std::int64_t place = row % panel_rows;
-      if (place == 0 || place == panel_rows - 1 || row == rows - 1) return run(row, 300, 3);
+      if (place == 0 || place == panel_rows - 1 || row == rows - 1) return run(row, 270);
       return run(row - 1, place < scaled(panel_rows, 50) ? row % 5 : 0);
     });
   }
@@ -35,7 +35,7 @@ class MixedKinds : public VariantTest {
 };
 
 TEST_P(MixedKinds, EachKindFollowsEachOther) {
-  const std::vector kinds{tile, band, segment, tile, segment, band, tile};
+  const std::vector kinds{band, segment, tile, segment, band, tile, band};
   const detail::ScopedPanelKinds imposed(kinds);
   const Csr<double> a = panels(std::ssize(kinds));
   EXPECT_EQ(kinds_in(Subject::build(a, GetParam())->plan()), kinds);
