@@ -9,6 +9,11 @@ namespace bitspmv::detail::gpu {
 
 using emulator::shared_memory;
 
+template <class Element>
+const Element* pinned(const Element* pointer) {
+  return pointer;
+}
+
 template <class Word>
 Word load_streaming(const Word* address) {
   return __ldg(address);
