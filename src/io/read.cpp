@@ -85,5 +85,6 @@ std::vector<T> read_vector(std::istream& stream) {
   template std::vector<T> read_vector(std::istream&);
 // NOLINTEND(bugprone-macro-parentheses)
 BITSPMV_FOR_EACH_FILE_TYPE(BITSPMV_INSTANTIATE)
+#undef BITSPMV_INSTANTIATE
 
 }  // namespace bitspmv

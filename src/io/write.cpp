@@ -136,5 +136,6 @@ void write_vector(std::ostream& stream, std::span<const T> vector) {
   template void write_vector(std::ostream&, std::span<const T>);
 // NOLINTEND(bugprone-macro-parentheses)
 BITSPMV_FOR_EACH_FILE_TYPE(BITSPMV_INSTANTIATE)
+#undef BITSPMV_INSTANTIATE
 
 }  // namespace bitspmv
