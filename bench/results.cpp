@@ -68,15 +68,15 @@ Summary summarize(const Table& table) {
       csr_bytes.push_back(*figures.csr_bytes_per_entry);
     }
     if (!figures.speedup) continue;
+    if (result.outcome == Outcome::valid) ++summary.compared_cases;
     log_speedups.push_back(std::log(*figures.speedup));
     if (!summary.worst_speedup || figures.speedup < summary.worst_speedup) {
       summary.worst_speedup = figures.speedup;
       summary.worst_case = result.name;
     }
   }
-  summary.compared_cases = log_speedups.size();
   summary.is_complete = summary.valid_cases == table.suite_size &&
-                        (log_speedups.empty() || log_speedups.size() == table.suite_size);
+                        (log_speedups.empty() || summary.compared_cases == table.suite_size);
   if (const auto log_mean = mean(log_speedups)) summary.geometric_mean = std::exp(*log_mean);
   summary.mean_bytes_per_entry = mean(bytes);
   summary.mean_csr_bytes_per_entry = mean(csr_bytes);

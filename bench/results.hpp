@@ -83,7 +83,7 @@ struct Table {
 
 struct Summary {
   std::size_t valid_cases = 0;
-  std::size_t compared_cases = 0;  ///< those that have a speed-up
+  std::size_t compared_cases = 0;  ///< those of them that have a speed-up
   bool is_complete = false;        ///< every case of the suite is valid, and compared if any is
   std::optional<double> geometric_mean;
   std::optional<double> worst_speedup;

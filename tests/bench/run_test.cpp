@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <sstream>
 
 #include "bench/validator.hpp"
@@ -86,7 +87,11 @@ TEST(Bench, ValidatesAndTimesEachVariant) {
 }
 
 TEST(Bench, OnAGpuCusparseAgreesAndIsTimed) {
-  if (gpu_count() == 0) GTEST_SKIP() << "no usable GPU";
+  if (gpu_count() == 0) {
+    const char* const required = std::getenv("BITSPMV_REQUIRE_GPU");
+    ASSERT_STRNE(required, "1") << "there is no usable GPU";
+    GTEST_SKIP() << "no usable GPU";
+  }
   const Finished checked = run_on_cpu({"--device=cuda", "--check", "hex3:5,random"});
   EXPECT_EQ(checked.status, 0) << checked.log;
   EXPECT_TRUE(has(checked.out, "Eigen CSR-1 CSR-2"));
