@@ -72,7 +72,8 @@ TEST_P(MixedKinds, SegmentsOfALargeMatrixShareBothTheirEndRows) {
   const std::span blocks(layout.layouts.segment.blocks, layout.layouts.segment.block_count);
   // Atomic blocks have no slots, so the default layout is the one that shows it.
   ASSERT_TRUE(std::ranges::any_of(blocks, [](const detail::SegmentBlock& block) {
-    return block.shares_first_row && block.shares_last_row;
+    using enum detail::SegmentBlock::Flag;
+    return block.has(shared_first_row) && block.has(shared_last_row);
   })) << "the matrix is no longer large enough";
   EXPECT_TRUE(Subject::build(a, GetParam())->is_exact(integer_operands(a, 2, -3)));
 }

@@ -44,7 +44,7 @@ TEST(BandLayout, StoresEachOccupiedDiagonalOnce) {
   const auto matrix = build(a, Blocks::band);
   const detail::BandLayout& layout = matrix.layouts.band;
   ASSERT_EQ(layout.block_count, 1);
-  ASSERT_EQ(layout.blocks[0].diagonals, 2U);
+  ASSERT_EQ(layout.blocks[0].diagonals(), 2);
   EXPECT_EQ(layout.diagonals[0].offset, -1);
   EXPECT_EQ(layout.diagonals[0].bitmap, 0b010U);
   EXPECT_EQ(layout.diagonals[1].offset, 0);
@@ -60,7 +60,8 @@ TEST(SegmentLayout, OnlyBlocksThatNeedItAreWide) {
   const auto matrix = build(a, Blocks::segment);
   ASSERT_EQ(matrix.layouts.segment.block_count, 3);
   for (int block = 0; block < 3; ++block) {
-    EXPECT_EQ(matrix.layouts.segment.blocks[block].is_wide != 0, block == 1) << block;
+    EXPECT_EQ(matrix.layouts.segment.blocks[block].has(detail::SegmentBlock::wide), block == 1)
+        << block;
   }
 }
 
