@@ -30,14 +30,14 @@ class Storage : public VariantTest {
 };
 
 TEST_P(Storage, EqualValuesAreUniform) {
-  // Padding that took part in a sum would show with Inf, and a skipped entry with NaN.
-  for (const double value : {-3.0, 0.0, inf, nan}) {
+  for (const double value : {-3.0, 0.0}) expect_stored_as(ValueStorage::uniform, painted({value}));
+}
+
+TEST_P(Storage, EqualValuesThatAreNotFiniteStayOutOfThePadding) {
+  for (const double value : {inf, nan}) {
     const Csr<double> a = painted({value});
-    const auto subject = Subject::build(a, GetParam());
-    EXPECT_EQ(subject->plan().values, ValueStorage::uniform) << value;
-    Operands operands = integer_operands(a);
-    if (value == inf) operands.x.assign(a.cols, 1);
-    EXPECT_TRUE(subject->is_exact(operands)) << value;
+    const Operands ones{Vector(a.cols, 1), Vector(a.rows, 0)};
+    EXPECT_TRUE(Subject::build(a, GetParam())->is_exact(ones)) << value;
   }
 }
 
@@ -68,12 +68,12 @@ TEST_P(Storage, ZerosOfBothSignsAreTwoValues) {
 }
 
 TEST_P(Storage, InfAndNanEntriesStayInTheirRows) {
-  for (const std::int64_t count : {1, 300}) {
-    Csr<double> a = painted(integers(count));
-    a.values.front() = nan;
-    a.values[a.offsets[21]] = -inf;
-    SCOPED_TRACE(count);
-    expect_stored_as(count == 1 ? ValueStorage::table : ValueStorage::full, a);
+  for (const double special : {inf, nan}) {
+    // The values are few, but a table could give padding the code of one that is not finite.
+    Csr<double> a = painted({-2});
+    a.values.front() = a.values[a.offsets[21]] = special;
+    SCOPED_TRACE(special);
+    expect_stored_as(special == inf ? as_floats : ValueStorage::full, a);
   }
 }
 

@@ -39,16 +39,16 @@ Vector many_and(double last) {
 
 const double payload_nan = std::bit_cast<double>(0x7FF8'0000'0000'0123ULL);
 
-TEST(ValueCoder, UniformKeepsSignAndPayload) {
+TEST(ValueCoder, KeepsTheSignOfZero) {
   expect_round_trip(ValueStorage::uniform, Vector(3, -0.0));
-  expect_round_trip(ValueStorage::uniform, Vector(3, payload_nan));
+  expect_round_trip(ValueStorage::table, Vector{0.0, -0.0, 1.0, 0.0});
+  expect_round_trip(ValueStorage::table, std::vector{0.0F, -0.0F});
 }
 
-TEST(ValueCoder, TableKeepsZerosAndNansApart) {
-  expect_round_trip(ValueStorage::table, Vector{0.0, -0.0, nan, -nan, payload_nan, 0.0});
-  expect_round_trip(ValueStorage::table,
-                    std::vector{0.0F, -0.0F, std::bit_cast<float>(0x7FC0'0123U),
-                                std::bit_cast<float>(0xFFFF'FFFFU)});
+TEST(ValueCoder, KeepsNansInFullWithTheirPayloads) {
+  expect_round_trip(ValueStorage::full, Vector(3, payload_nan));
+  expect_round_trip(ValueStorage::full, Vector{nan, -nan, payload_nan});
+  expect_round_trip(ValueStorage::full, std::vector{0.0F, std::bit_cast<float>(0x7FC0'0123U)});
 }
 
 TEST(ValueCoder, Fp32TakesOnlyWhatAFloatHoldsSafely) {
