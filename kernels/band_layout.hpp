@@ -43,6 +43,7 @@ struct BandLayout {
   static constexpr int slot_width = band_rows;
 
   std::int64_t block_count;
+  std::int64_t diagonal_count;
   const BandBlock* blocks;
   const Diagonal* diagonals;
   const void* codes;

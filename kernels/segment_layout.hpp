@@ -64,6 +64,14 @@ struct alignas(8) SegmentSlots {
   std::int32_t last_row;
 };
 
+/// On a GPU, for each range of blocks, the columns whose x is kept in shared memory. With a cache
+/// every block is wide, and a negative column c stands for place ~c in its range's list.
+struct ColumnCache {
+  const std::int32_t* columns;  ///< `size` for each range; absent without a cache
+  std::int32_t size;
+  std::int32_t range_blocks;
+};
+
 struct Join;
 
 struct SegmentLayout {
@@ -78,10 +86,12 @@ struct SegmentLayout {
   const SegmentSlots* slots;           ///< absent if no row is shared
   const void* codes;
   const Join* joins;
+  ColumnCache cache;
 
   template <class Visitor>
   void for_each_array(const Visitor& visit) {
-    visit(blocks, columns, high_columns, row_ends, occupied_rows, slots, codes, joins);
+    visit(blocks, columns, high_columns, row_ends, occupied_rows, slots, codes, joins,
+          cache.columns);
   }
 };
 

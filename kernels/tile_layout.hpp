@@ -24,7 +24,6 @@ struct alignas(16) TileBlock {
   std::int32_t first_row;
   std::int32_t slot;  ///< `no_slot` if the block owns its rows
   std::int32_t tiles;
-  std::int32_t entries;
 };
 
 struct Join;
@@ -33,6 +32,7 @@ struct TileLayout {
   static constexpr int slot_width = tile_side;
 
   std::int64_t block_count;
+  std::int64_t tile_count;
   const TileBlock* blocks;
   const std::uint64_t* bitmaps;
   const std::int32_t* columns;  ///< a tile's first; all 8 are in range if the matrix has 8

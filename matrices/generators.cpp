@@ -6,11 +6,11 @@
 #include <limits>
 
 #include "bitspmv/error.hpp"
-#include "io/host_memory.hpp"
 #include "io/messages.hpp"
 #include "matrices/assemble.hpp"
 #include "matrices/patterns.hpp"
 #include "matrices/random.hpp"
+#include "support/host_memory.hpp"
 
 namespace bitspmv::generators {
 namespace {
@@ -106,7 +106,8 @@ void check_size(const Spec& spec) {
     throw Error("too large: rows and columns must stay below 2^31");
   }
   constexpr double bytes_per_entry = sizeof(double) + sizeof(std::int32_t);
-  io::require_memory(columns * spec.generator->entries_per_column * bytes_per_entry, "the matrix");
+  detail::require_memory(columns * spec.generator->entries_per_column * bytes_per_entry,
+                         "the matrix");
 }
 
 }  // namespace

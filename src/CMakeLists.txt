@@ -4,6 +4,7 @@ add_library(bitspmv_core OBJECT
   cpu/cpu_backend.cpp
   format/band_builder.cpp
   format/blocked_matrix.cpp
+  format/column_cache.cpp
   format/cost_model.cpp
   format/join_tree.cpp
   format/panel_counts.cpp
@@ -13,6 +14,7 @@ add_library(bitspmv_core OBJECT
   format/tile_builder.cpp
   format/value_coder.cpp
   matrix.cpp
+  support/host_memory.cpp
   support/parallel.cpp)
 bitspmv_configure_target(bitspmv_core)
 set_target_properties(bitspmv_core PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -34,7 +34,8 @@ template <class T>
 [[nodiscard]] std::unique_ptr<Backend<T>> make_cuda_backend(const BlockedMatrix<T>& matrix,
                                                             const BuildOptions& options);
 
-/// The number of the GPU that `ordinal` names. Throws if there is none.
-int resolve_gpu(int ordinal);
+/// Throws if there is no such GPU.
+template <class T>
+[[nodiscard]] CacheRoom cache_room_of_gpu(int ordinal);
 
 }  // namespace bitspmv::detail

@@ -37,7 +37,6 @@ void check_options(const BuildOptions& options) {
     throw Error("threads is " + to_string(options.threads) + ", but must be from 0 to " +
                 to_string(max_threads));
   }
-  if (options.device == Device::cuda) detail::resolve_gpu(options.ordinal);
 }
 
 template <class T>
@@ -106,8 +105,11 @@ struct Matrix<T>::State {
 template <class T>
 Matrix<T>::Matrix(const detail::AnyCsrView<T>& csr, const BuildOptions& options) {
   check_options(options);
+  const detail::CacheRoom room = options.device == Device::cuda
+                                     ? detail::cache_room_of_gpu<T>(options.ordinal)
+                                     : detail::CacheRoom{};
   state_ = report_exhaustion(
-      [&] { return std::make_unique<State>(detail::build_blocked(csr, options), options); });
+      [&] { return std::make_unique<State>(detail::build_blocked(csr, options, room), options); });
 }
 
 template <class T>

@@ -9,7 +9,7 @@
 namespace bitspmv {
 
 template <class I>
-concept IndexType = std::integral<I> && (sizeof(I) == 4 || sizeof(I) == 8);
+concept IndexType = std::integral<I> &&(sizeof(I) == 4 || sizeof(I) == 8);
 
 /// A matrix in the caller's arrays. Row i holds the entries from `offsets[i] - base` up to
 /// `offsets[i + 1] - base`, in any order; entries that share a column are summed.

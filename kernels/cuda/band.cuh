@@ -4,6 +4,7 @@
 #include <cuda_runtime.h>
 
 #include <cstdint>
+#include <type_traits>
 
 #include "kernels/band_layout.hpp"
 #include "kernels/cuda/accumulate.cuh"
@@ -13,59 +14,77 @@
 
 namespace bitspmv::detail::gpu {
 
-template <class T>
 struct BandTuning {
-  static constexpr int cta_threads = 256;
-  static constexpr int resident_warps = 32;
-  static constexpr int warp_shared_bytes = 0;
-  static constexpr int diagonals_in_flight = 8;
+  static constexpr int cta_threads = 128;
+  static constexpr int resident_warps = 48;
+  /// The most whose loads fit the registers of that many warps.
+  static constexpr int diagonals_in_flight = 5;
+  static constexpr int staged_diagonals =
+      divide_up(max_block_diagonals, diagonals_in_flight) * diagonals_in_flight;
+  static constexpr int warp_shared_bytes = staged_diagonals * sizeof(Diagonal);
 };
 
-/// Adds diagonals [first, first + count) to this lane's row. Lane d holds diagonal d in `held`.
-template <class T, class Code, int count>
-__device__ __forceinline__ void add_diagonals(Diagonal held, int first, int diagonals,
-                                              const Code* lane_codes, const ValueTable<T>& table,
-                                              const T* lane_x, T& sum) {
-  Code codes[count] = {};
-  T x[count] = {};
-  const Code* const first_codes = codes_from<Code>(lane_codes, first * band_rows);
+/// Past the block's end, the staged diagonals are empty.
+__device__ __forceinline__ void stage_diagonals(const BandLayout& layout, const BandBlock& block,
+                                                Diagonal* staged) {
+  const uint2* const words =
+      pinned(reinterpret_cast<const uint2*>(layout.diagonals + block.first_diagonal()));
+  constexpr int rounds = divide_up(BandTuning::staged_diagonals, warp_lanes);
+  uint2 mine[rounds] = {};
 #pragma unroll
-  for (int i = 0; i < count; ++i) {
-    if (i < diagonals - first) codes[i] = load_code(first_codes, i * band_rows);
+  for (int i = 0; i < max_block_diagonals / warp_lanes; ++i) {
+    const int diagonal = i * warp_lanes + lane_id();
+    if (diagonal < block.diagonals()) mine[i] = load<Reads::streaming>(words + diagonal);
   }
 #pragma unroll
+  for (int i = 0; i < rounds; ++i) {
+    const int diagonal = i * warp_lanes + lane_id();
+    if (diagonal < BandTuning::staged_diagonals) {
+      staged[diagonal] = {static_cast<std::int32_t>(mine[i].x), mine[i].y};
+    }
+  }
+  __syncwarp();
+}
+
+template <class T, class Code, int count>
+__device__ __forceinline__ void add_diagonals(const Diagonal* staged, const Code* lane_codes,
+                                              const ValueTable<T>& table, const T* lane_x, T& sum) {
+  Code codes[count] = {};
+  T x[count] = {};
+#pragma unroll
   for (int i = 0; i < count; ++i) {
-    const std::int32_t offset = __shfl_sync(all_lanes, held.offset, first + i);
-    if ((__shfl_sync(all_lanes, held.bitmap, first + i) & 1U << lane_id()) != 0)
-      x[i] = lane_x[offset];
+    const Diagonal diagonal = staged[i];
+    if ((diagonal.bitmap & 1U << lane_id()) != 0) {
+      codes[i] = load_code<Reads::streaming>(lane_codes, i * band_rows);
+      x[i] = lane_x[diagonal.offset];
+    }
   }
 #pragma unroll
   for (int i = 0; i < count; ++i) sum += decode(table, codes[i]) * x[i];
 }
 
-template <class T, class Code, class Tuning = BandTuning<T>>
-__global__ void __launch_bounds__(Tuning::cta_threads,
-                                  Tuning::resident_warps* warp_lanes / Tuning::cta_threads)
+template <class T, class Code>
+__global__ void __launch_bounds__(BandTuning::cta_threads, resident_ctas<BandTuning>)
     band_kernel(const BandLayout layout, const ValueTable<T> table, const Product<T> product) {
-  const unsigned index = warp_in_grid<Tuning::cta_threads>();
+  constexpr int step = BandTuning::diagonals_in_flight;
+  let_next_kernel_start();
+  const unsigned index = warp_in_grid<BandTuning::cta_threads>();
   if (index >= layout.block_count) return;
   const BandBlock block = layout.blocks[index];
-  const T* const lane_x = pinned(product.x + block.first_row + lane_id());
+  look_ahead(layout.blocks, std::int64_t{index} + lookahead_blocks, layout.block_count);
+  look_ahead(layout.diagonals, block.first_diagonal() + lookahead_units, layout.diagonal_count);
+  Diagonal* const staged = warp_shared_memory<Diagonal, BandTuning::staged_diagonals>();
+  stage_diagonals(layout, block, staged);
 
+  const Code* lane_codes =
+      codes_from<Code>(layout.codes, block.first_diagonal() * band_rows + lane_id());
+  const T* const lane_x = pinned(product.x + block.first_row + lane_id());
+  wait_for_earlier_kernels();
   T sum = 0;
 #pragma unroll 1
-  for (int done = 0; done < block.diagonals(); done += warp_lanes) {
-    const std::int64_t first = block.first_diagonal() + done;
-    const int left = block.diagonals() - done;
-    const auto* const words = reinterpret_cast<const uint2*>(layout.diagonals + first);
-    const auto held =
-        lane_id() < left ? same_bits<Diagonal>(load_streaming(words + lane_id())) : Diagonal{};
-    const Code* const lane_codes = codes_from<Code>(layout.codes, first * band_rows + lane_id());
-#pragma unroll 1
-    for (int next = 0; next < left && next < warp_lanes; next += Tuning::diagonals_in_flight) {
-      add_diagonals<T, Code, Tuning::diagonals_in_flight>(held, next, left, lane_codes, table,
-                                                          lane_x, sum);
-    }
+  for (int done = 0; done < block.diagonals(); done += step) {
+    add_diagonals<T, Code, step>(staged + done, lane_codes, table, lane_x, sum);
+    if constexpr (!std::is_empty_v<Code>) lane_codes += step * band_rows;
   }
   finish_rows<band_rows>(product, layout.joins, block.slot, block.first_row, sum);
 }

@@ -19,12 +19,12 @@ __device__ __forceinline__ const Code* codes_from(const void* codes, std::int64_
   }
 }
 
-template <class Code>
+template <Reads reads, class Code>
 __device__ __forceinline__ Code load_code(const Code* codes, int index) {
   if constexpr (std::is_empty_v<Code>) {
     return {};
   } else {
-    return load_streaming(codes + index);
+    return load<reads>(codes + index);
   }
 }
 

@@ -8,6 +8,12 @@
 
 namespace bitspmv::detail::gpu {
 
+#if __CUDA_ARCH__ == 750
+inline constexpr int max_resident_warps = 32;
+#else
+inline constexpr int max_resident_warps = 48;
+#endif
+
 __device__ __forceinline__ unsigned char* shared_memory() {
   extern __shared__ uint4 dynamic_shared_memory[];
   return reinterpret_cast<unsigned char*>(dynamic_shared_memory);
@@ -23,10 +29,33 @@ __device__ __forceinline__ const Element* pinned(const Element* pointer) {
   return reinterpret_cast<const Element*>(address);
 }
 
-/// For data that a product reads once: it is the first to leave the caches, which keeps x there.
-template <class Word>
-__device__ __forceinline__ Word load_streaming(const Word* address) {
-  return __ldcs(address);
+/// How a kernel reads the matrix. Which is faster was measured for each kernel.
+enum class Reads {
+  cached,
+  streaming,  ///< first to leave the caches, which keeps x there
+};
+
+template <Reads reads, class Word>
+__device__ __forceinline__ Word load(const Word* address) {
+  return reads == Reads::streaming ? __ldcs(address) : __ldg(address);
+}
+
+__device__ __forceinline__ void prefetch_to_l2(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+}
+
+// From Hopper on, a kernel may start while the one before it in the stream is still running. It
+// reads the matrix meanwhile, and must wait before it touches x, y or the scratch.
+__device__ __forceinline__ void let_next_kernel_start() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+__device__ __forceinline__ void wait_for_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" : : : "memory");
+#endif
 }
 
 /// Loads and stores that other CTAs may race with. They order nothing else.

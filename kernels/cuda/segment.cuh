@@ -1,197 +1,44 @@
-// A warp multiplies one segment block: load, gather, multiply, transpose, reduce, write.
+// A short-lived warp multiplies one segment block.
 #pragma once
 
 #include <cuda_runtime.h>
 
 #include <cstdint>
 
-#include "kernels/cuda/accumulate.cuh"
-#include "kernels/cuda/codes.cuh"
-#include "kernels/cuda/warp.cuh"
-#include "kernels/segment_layout.hpp"
-#include "kernels/values.hpp"
+#include "kernels/cuda/segment_steps.cuh"
 
 namespace bitspmv::detail::gpu {
-
-/// Products are transposed through lines that fill the shared-memory banks once. A 16-byte gap
-/// after each line lets both the stores and the loads go without conflicts.
-template <class T>
-struct TransposeBuffer {
-  static constexpr unsigned line = 128 / sizeof(T);
-  static constexpr unsigned gap = sizeof(uint4) / sizeof(T);
-  static BITSPMV_HOST_DEVICE constexpr unsigned position(unsigned entry) {
-    return entry + entry / line * gap;
-  }
-  static constexpr int size = position(segment_entries);
-};
 
 template <class T>
 struct SegmentTuning {
   static constexpr int cta_threads = 128;
+  /// Leaves the registers for all of a block's loads to be in flight together.
   static constexpr int resident_warps = 40;
   static constexpr int warp_shared_bytes = TransposeBuffer<T>::size * sizeof(T);
+  /// As fast as streaming on large matrices, and it keeps a middling one in L2 between products.
+  static constexpr Reads reads = Reads::cached;
 };
-
-template <class Element>
-struct alignas(16) LaneEntries {
-  Element at[segment_lane_entries];
-};
-
-/// Two 16-bit halves of columns in each word.
-struct alignas(16) LaneHalves {
-  std::uint32_t pairs[segment_lane_entries / 2];
-};
-
-__device__ __forceinline__ LaneHalves load_halves(const SegmentColumns* columns) {
-  const uint4 words = load_streaming(reinterpret_cast<const uint4*>(columns) + lane_id());
-  return {{words.x, words.y, words.z, words.w}};
-}
-
-/// a·x for entries l, l + 32, … of the block. Past its end they are unspecified, which is harmless:
-/// no row ends there.
-template <class T, class Code>
-__device__ __forceinline__ LaneEntries<T> multiply_entries(const SegmentLayout& layout,
-                                                           const SegmentBlock& block,
-                                                           const LaneHalves& low,
-                                                           const ValueTable<T>& table, const T* x) {
-  const LaneHalves high =
-      block.has(SegmentBlock::wide) ? load_halves(layout.high_columns + block.base) : LaneHalves{};
-  const Code* const lane_codes = codes_from<Code>(layout.codes, block.first_value() + lane_id());
-  LaneEntries<Code> codes;
-#pragma unroll
-  for (int i = 0; i < segment_lane_entries; ++i) {
-    codes.at[i] = load_code(lane_codes, i * warp_lanes);
-  }
-  const T* const base_x = pinned(x + (block.has(SegmentBlock::wide) ? 0 : block.base));
-  LaneEntries<T> products;
-#pragma unroll
-  for (int i = 0; i < segment_lane_entries; ++i) {
-    const unsigned column =
-        __byte_perm(low.pairs[i / 2], high.pairs[i / 2], i % 2 == 0 ? 0x5410 : 0x7632);
-    products.at[i] = base_x[column];
-  }
-#pragma unroll
-  for (int i = 0; i < segment_lane_entries; ++i) {
-    products.at[i] *= decode(table, codes.at[i]);
-  }
-  return products;
-}
-
-/// Trades entries l, l + 32, … for entries 8l, 8l + 1, ….
-template <class T>
-__device__ __forceinline__ LaneEntries<T> transpose(const LaneEntries<T>& strided, T* buffer) {
-  using Buffer = TransposeBuffer<T>;
-  T* const lane_buffer = buffer + Buffer::position(lane_id());
-#pragma unroll
-  for (int i = 0; i < segment_lane_entries; ++i) {
-    lane_buffer[Buffer::position(i * warp_lanes)] = strided.at[i];
-  }
-  __syncwarp();
-  const auto consecutive = *reinterpret_cast<const LaneEntries<T>*>(
-      buffer + Buffer::position(lane_id() * segment_lane_entries));
-  __syncwarp();
-  return consecutive;
-}
-
-/// What the lanes below have summed of the row that is open where this lane starts. `tail` is the
-/// lane's sum since its last row end.
-template <class T>
-__device__ __forceinline__ T carry_into_lane(T tail, bool ends_a_row) {
-  // Bit l: lane l's sum still lacks lanes further down. Short rows clear every bit at once.
-  unsigned unfinished = __ballot_sync(all_lanes, !ends_a_row) & ~1U;
-#pragma unroll
-  for (int distance = 1; distance < warp_lanes; distance *= 2) {
-    if (unfinished == 0) break;
-    const T below = __shfl_up_sync(all_lanes, tail, distance);
-    if ((unfinished & 1U << lane_id()) != 0) tail += below;
-    unfinished &= unfinished << distance;
-  }
-  const T carry = __shfl_up_sync(all_lanes, tail, 1);
-  return lane_id() == 0 ? T{0} : carry;
-}
-
-/// Leaves the sum of the block's k-th occupied row in `sums[k]`.
-template <class T>
-__device__ __forceinline__ void sum_rows(const LaneEntries<T>& products, unsigned row_ends,
-                                         int rows_below, T* sums) {
-  T* next = sums + rows_below;
-  T sum = 0;
-#pragma unroll
-  for (int i = 0; i < segment_lane_entries; ++i) {
-    sum += products.at[i];
-    if ((row_ends >> i & 1U) != 0) {
-      *next++ = sum;
-      sum = 0;
-    }
-  }
-  const T carry = carry_into_lane(sum, row_ends != 0);
-  if (row_ends != 0) sums[rows_below] += carry;
-  __syncwarp();
-}
-
-/// Writes the rows that the block owns, a lane for each. Returns the number of occupied rows.
-template <class T>
-__device__ __forceinline__ int write_owned_rows(const SegmentBlock& block,
-                                                const SegmentBitmap* occupied_rows, const T* sums,
-                                                const Product<T>& product) {
-  const int rows = block.rows();
-  const int begin = static_cast<int>(block.has(SegmentBlock::shared_first_row));
-  const int end = rows - static_cast<int>(block.has(SegmentBlock::shared_last_row));
-  if (!block.has(SegmentBlock::empty_rows)) {
-#pragma unroll 1
-    for (int row = begin + lane_id(); row < end; row += warp_lanes) {
-      write_row(product, block.first_row + row, sums[row]);
-    }
-    return rows;
-  }
-  int rank = 0;
-#pragma unroll 1
-  for (int word = 0; word * warp_lanes < rows; ++word) {
-    const unsigned occupied = __ldg(reinterpret_cast<const unsigned*>(occupied_rows) + word);
-    const int row = word * warp_lanes + lane_id();
-    if (row >= begin && row < end) {
-      const bool is_occupied = (occupied >> lane_id() & 1U) != 0;
-      write_row(product, block.first_row + row,
-                is_occupied ? sums[rank + __popc(occupied & lanes_below())] : T{0});
-    }
-    rank += __popc(occupied);
-  }
-  return rank;
-}
-
-template <class T>
-__device__ __forceinline__ void write_rows(const SegmentLayout& layout, unsigned index,
-                                           const SegmentBlock& block, const T* sums,
-                                           const Product<T>& product) {
-  const int occupied = write_owned_rows(block, layout.occupied_rows + index, sums, product);
-  if (!block.has(SegmentBlock::shared_first_row) && !block.has(SegmentBlock::shared_last_row))
-    return;
-  const SegmentSlots slots = layout.slots[index];
-  if (block.has(SegmentBlock::shared_first_row)) {
-    finish_rows<1>(product, layout.joins, slots.first_row, block.first_row, sums[0]);
-  }
-  if (block.has(SegmentBlock::shared_last_row)) {
-    const int last_row = block.first_row + block.rows() - 1;
-    finish_rows<1>(product, layout.joins, slots.last_row, last_row, sums[occupied - 1]);
-  }
-}
 
 template <class T, class Code, class Tuning = SegmentTuning<T>>
-__global__ void __launch_bounds__(Tuning::cta_threads,
-                                  Tuning::resident_warps* warp_lanes / Tuning::cta_threads)
+__global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
     segment_kernel(const SegmentLayout layout, const ValueTable<T> table,
                    const Product<T> product) {
+  let_next_kernel_start();
   const unsigned index = warp_in_grid<Tuning::cta_threads>();
   if (index >= layout.block_count) return;
   const SegmentBlock block = layout.blocks[index];
-  const auto columns = load_halves(layout.columns + index);
-  const unsigned row_ends = load_streaming(layout.row_ends[index].bytes + lane_id());
+  const LaneHalves low = load_halves<Tuning::reads>(layout.columns + index);
+  const unsigned row_ends = load_row_ends(layout, index);
+  look_ahead(layout.blocks, std::int64_t{index} + lookahead_blocks, layout.block_count);
 
-  const auto products = multiply_entries<T, Code>(layout, block, columns, table, product.x);
-  const int rows_below = exclusive_sum(__popc(row_ends));
-  T* const buffer = warp_shared_memory<T, TransposeBuffer<T>::size>();
-  sum_rows(transpose(products, buffer), row_ends, rows_below, buffer);
-  write_rows(layout, index, block, buffer, product);
+  const bool is_wide = block.has(SegmentBlock::wide);
+  const LaneHalves high =
+      is_wide ? load_halves<Tuning::reads>(layout.high_columns + block.base) : LaneHalves{};
+  const auto codes = load_codes<Tuning::reads, Code>(layout, block);
+  const T* const base_x = pinned(product.x + (is_wide ? 0 : block.base));
+  wait_for_earlier_kernels();
+  const auto x = gather<T>(low, high, [&](std::int32_t column) { return base_x[column]; });
+  finish_segment(layout, index, block, row_ends, codes, x, table, product);
 }
 
 }  // namespace bitspmv::detail::gpu

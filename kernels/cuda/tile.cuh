@@ -24,7 +24,8 @@ struct alignas(16) StagedTile {
 template <class T>
 struct TileTuning {
   static constexpr int cta_threads = 128;
-  static constexpr int resident_warps = 40;
+  /// With fewer than 64 registers, nvcc waits for some doubles before it has asked for the rest.
+  static constexpr int resident_warps = sizeof(T) == 8 ? 32 : 48;
   static constexpr int warp_shared_bytes = max_block_tiles * sizeof(StagedTile);
   static constexpr int tiles_in_flight = 4;
 };
@@ -34,8 +35,8 @@ __device__ __forceinline__ void stage_tiles(const TileLayout& layout, const Tile
                                             StagedTile* staged) {
   const bool has_tile = lane_id() < block.tiles;
   const std::int64_t tile = block.first_tile + lane_id();
-  const std::uint64_t bitmap = has_tile ? load_streaming(layout.bitmaps + tile) : 0;
-  const std::int32_t column = has_tile ? load_streaming(layout.columns + tile) : 0;
+  const std::uint64_t bitmap = has_tile ? load<Reads::streaming>(layout.bitmaps + tile) : 0;
+  const std::int32_t column = has_tile ? load<Reads::streaming>(layout.columns + tile) : 0;
   const auto upper = static_cast<std::uint32_t>(bitmap);
   const auto lower = static_cast<std::uint32_t>(bitmap >> 32);
   const int offset = exclusive_sum(__popc(upper) + __popc(lower));
@@ -56,8 +57,10 @@ __device__ __forceinline__ void add_tiles(const StagedTile* staged, const Code* 
   for (int i = 0; i < count; ++i) {
     const StagedTile tile = tiles[i] = staged[i];
     // An empty cell loads the next value along, which costs less than a guard, and drops it below.
-    upper[i] = load_code(codes, tile.middle - __popc(tile.upper_cells & ~lanes_below()));
-    lower[i] = load_code(codes, tile.middle + __popc(tile.lower_cells & lanes_below()));
+    upper[i] =
+        load_code<Reads::streaming>(codes, tile.middle - __popc(tile.upper_cells & ~lanes_below()));
+    lower[i] =
+        load_code<Reads::streaming>(codes, tile.middle + __popc(tile.lower_cells & lanes_below()));
     x[i] = lane_x[tile.column];
   }
 #pragma unroll
@@ -82,18 +85,25 @@ __device__ __forceinline__ T sum_tile_rows(T upper_sum, T lower_sum) {
 }
 
 template <class T, class Code, class Tuning = TileTuning<T>>
-__global__ void __launch_bounds__(Tuning::cta_threads,
-                                  Tuning::resident_warps* warp_lanes / Tuning::cta_threads)
+__global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
     tile_kernel(const TileLayout layout, const ValueTable<T> table, const Product<T> product) {
+  let_next_kernel_start();
   const unsigned index = warp_in_grid<Tuning::cta_threads>();
   if (index >= layout.block_count) return;
   const TileBlock block = layout.blocks[index];
+  // Eight-byte values keep the memory busy without it, and then it only adds traffic.
+  if constexpr (sizeof(Code) < 8) {
+    look_ahead(layout.blocks, std::int64_t{index} + lookahead_blocks, layout.block_count);
+    look_ahead(layout.bitmaps, block.first_tile + lookahead_units, layout.tile_count);
+    look_ahead(layout.columns, block.first_tile + lookahead_units, layout.tile_count);
+  }
   StagedTile* const staged = warp_shared_memory<StagedTile, max_block_tiles>();
   stage_tiles(layout, block, staged);
 
   const Code* const codes = codes_from<Code>(layout.codes, block.first_value);
   const int lane_column = lane_id() % tile_side;
   const T* const lane_x = pinned(product.x + (lane_column < product.cols ? lane_column : 0));
+  wait_for_earlier_kernels();
   T upper_sum = 0;
   T lower_sum = 0;
 #pragma unroll 1

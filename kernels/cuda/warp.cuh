@@ -17,6 +17,25 @@ __device__ __forceinline__ int lane_id() { return static_cast<int>(threadIdx.x %
 __device__ __forceinline__ int warp_in_cta() { return static_cast<int>(threadIdx.x / warp_lanes); }
 __device__ __forceinline__ unsigned lanes_below() { return (1U << lane_id()) - 1; }
 
+/// For `__launch_bounds__`: the CTAs that must fit on a multiprocessor, which caps the registers.
+template <class Tuning>
+inline constexpr int resident_ctas = (Tuning::resident_warps < max_resident_warps
+                                          ? Tuning::resident_warps
+                                          : max_resident_warps) *
+                                     warp_lanes / Tuning::cta_threads;
+
+/// A block's header is the first of a chain of dependent loads, so each warp fetches one into L2
+/// for a later warp: about as far ahead as a GPU has warps in flight, twice over.
+inline constexpr unsigned lookahead_blocks = 16384;
+inline constexpr unsigned lookahead_units = 4 * lookahead_blocks;  ///< tiles or diagonals
+
+/// Fetches `array[index]` into L2 if it exists.
+template <class Element>
+__device__ __forceinline__ void look_ahead(const Element* array, std::int64_t index,
+                                           std::int64_t size) {
+  if (lane_id() == 0 && index < size) prefetch_to_l2(array + index);
+}
+
 template <int cta_threads>
 __device__ __forceinline__ unsigned warp_in_grid() {
   return blockIdx.x * (cta_threads / warp_lanes) + warp_in_cta();

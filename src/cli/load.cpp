@@ -7,10 +7,10 @@
 #include "bitspmv/device_buffer.hpp"
 #include "bitspmv/error.hpp"
 #include "cli/files.hpp"
-#include "io/host_memory.hpp"
 #include "io/messages.hpp"
 #include "io/read.hpp"
 #include "matrices/generators.hpp"
+#include "support/host_memory.hpp"
 
 namespace bitspmv::cli {
 namespace {
@@ -42,7 +42,7 @@ Csr<T> load_matrix(const std::string& name, Vectors vectors) {
     double bytes = 2.0 * sizeof(std::int64_t) * static_cast<double>(header.rows);
     if (vectors == Vectors::x_and_y)
       bytes += sizeof(T) * static_cast<double>(header.rows + header.cols);
-    io::require_memory(bytes, "a " + io::shape(header.rows, header.cols) + " matrix");
+    detail::require_memory(bytes, "a " + io::shape(header.rows, header.cols) + " matrix");
   });
 }
 

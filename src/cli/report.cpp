@@ -7,8 +7,8 @@
 
 #include "cli/escape.hpp"
 #include "cli/names.hpp"
-#include "io/host_memory.hpp"
 #include "io/messages.hpp"
+#include "support/host_memory.hpp"
 
 namespace bitspmv::cli {
 namespace {
@@ -70,7 +70,7 @@ std::string as_text(const Report& report) {
   }
 
   const auto size_row = [&](const std::string& format, std::int64_t bytes) {
-    table_row(format, io::in_binary_units(static_cast<double>(bytes)),
+    table_row(format, detail::in_binary_units(static_cast<double>(bytes)),
               per_entry(bytes, report, 2, "-"));
   };
   text << '\n';

@@ -14,7 +14,13 @@ namespace {
 
 }  // namespace
 
-int resolve_gpu(int /*ordinal*/) { refuse(); }
+template <class T>
+CacheRoom cache_room_of_gpu(int /*ordinal*/) {
+  refuse();
+}
+
+template CacheRoom cache_room_of_gpu<float>(int);
+template CacheRoom cache_room_of_gpu<double>(int);
 
 void FreeDeviceMemory::operator()(void* /*memory*/) const noexcept {}
 

@@ -1,36 +1,22 @@
 #include <cstdint>
 #include <optional>
-#include <type_traits>
 #include <vector>
 
 #include "backend.hpp"
 #include "bitspmv/device_buffer.hpp"
 #include "cuda/kernel_table.hpp"
+#include "cuda/launch.hpp"
 #include "cuda/runtime.hpp"
 #include "cuda/scratch.hpp"
 
 namespace bitspmv::detail {
 namespace {
 
-/// CUDA loads a kernel at its first use, which may allocate and wait. Asking about it does that
-/// now.
-template <class... Parameters>
-void load(const Kernel<Parameters...>& kernel) {
-  cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel.function)),
-        "load a kernel");
-}
-
-template <class... Parameters>
-void launch(const Kernel<Parameters...>& kernel, std::int64_t items, Stream stream,
-            std::type_identity_t<Parameters>... arguments) {
-  if (items == 0) return;
-  cudaLaunchConfig_t config{};
-  config.gridDim = dim3(static_cast<unsigned>(divide_up<std::int64_t>(items, kernel.cta_items)));
-  config.blockDim = dim3(kernel.cta_threads);
-  config.dynamicSmemBytes = kernel.shared_bytes;
-  config.stream = stream;
-  check(cudaLaunchKernelEx(&config, kernel.function, arguments...), "launch a kernel");
+/// The shared memory of a CTA that has a column cache. The rest of the multiprocessor's must stay
+/// L1, where loads in flight are held: on an H100 this leaves it 124 KB.
+int cached_cta_shared_bytes(int ordinal) {
+  constexpr int left_to_l1 = 96 << 10;
+  return gpu_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, ordinal) - left_to_l1;
 }
 
 template <class T>
@@ -47,9 +33,10 @@ class CudaBackend final : public Backend<T> {
     layouts_.band.for_each_array(upload_all);
     layouts_.segment.for_each_array(upload_all);
     upload_all(layouts_.table.values);
-    if (layouts_.tile.block_count > 0) load(kernels_.tile);
-    if (layouts_.band.block_count > 0) load(kernels_.band);
-    if (layouts_.segment.block_count > 0) load(kernels_.segment);
+    if (layouts_.segment.cache.columns != nullptr) use_cached_kernel();
+    if (layouts_.tile.block_count > 0) load_to_start_early(kernels_.tile);
+    if (layouts_.band.block_count > 0) load_to_start_early(kernels_.band);
+    if (layouts_.segment.block_count > 0) load_to_start_early(kernels_.segment);
     load(kernels_.scale);
     if (scratch_size_.slots > 0) own_scratch_.emplace(scratch_size_, sizeof(T), ordinal, stream);
   }
@@ -94,6 +81,15 @@ class CudaBackend final : public Backend<T> {
     array = reinterpret_cast<const Element*>(arrays_.back().data());
   }
 
+  void use_cached_kernel() {
+    const ColumnCache& cache = layouts_.segment.cache;
+    kernels_.segment = kernels_.cached_segment;
+    kernels_.segment.cta_items = cache.range_blocks;
+    kernels_.segment.shared_bytes += cache.size * static_cast<int>(sizeof(T));
+    // The limit belongs to the kernel, which other matrices share, so it is always the same one.
+    allow_shared_bytes(kernels_.segment, cached_cta_shared_bytes(ordinal_));
+  }
+
   void launch_blocks(const Product<T>& product, Stream stream) const {
     const auto launch_kind = [&](const auto& kernel, const auto& layout) {
       launch(kernel, layout.block_count, stream, layout, layouts_.table, product);
@@ -121,6 +117,19 @@ std::unique_ptr<Backend<T>> make_cuda_backend(const BlockedMatrix<T>& matrix,
   return std::make_unique<CudaBackend<T>>(matrix, ordinal, options.stream);
 }
 
+template <class T>
+CacheRoom cache_room_of_gpu(int ordinal) {
+  constexpr int min_useful_bytes = 8 << 10;
+  ordinal = resolve_gpu(ordinal);
+  const int bytes = cached_cta_shared_bytes(ordinal) -
+                    kernels_for<T>(ValueStorage::full).cached_segment.shared_bytes;
+  if (bytes < min_useful_bytes) return {};
+  return {gpu_attribute(cudaDevAttrMultiProcessorCount, ordinal),
+          bytes / static_cast<int>(sizeof(T))};
+}
+
+template CacheRoom cache_room_of_gpu<float>(int);
+template CacheRoom cache_room_of_gpu<double>(int);
 template std::unique_ptr<Backend<float>> make_cuda_backend(const BlockedMatrix<float>&,
                                                            const BuildOptions&);
 template std::unique_ptr<Backend<double>> make_cuda_backend(const BlockedMatrix<double>&,

@@ -1,5 +1,6 @@
 #include "cuda/kernel_table.hpp"
 #include "kernels/cuda/band.cuh"
+#include "kernels/cuda/cached_segment.cuh"
 #include "kernels/cuda/scale.cuh"
 #include "kernels/cuda/segment.cuh"
 #include "kernels/cuda/tile.cuh"
@@ -16,8 +17,9 @@ BlockKernel<Layout, T> shaped(void (*function)(Layout, ValueTable<T>, Product<T>
 template <class T, class Code>
 KernelTable<T> kernels_for_code() {
   return {shaped<gpu::TileTuning<T>>(&gpu::tile_kernel<T, Code>),
-          shaped<gpu::BandTuning<T>>(&gpu::band_kernel<T, Code>),
+          shaped<gpu::BandTuning>(&gpu::band_kernel<T, Code>),
           shaped<gpu::SegmentTuning<T>>(&gpu::segment_kernel<T, Code>),
+          shaped<gpu::CachedSegmentTuning<T>>(&gpu::cached_segment_kernel<T, Code>),
           {&gpu::scale_kernel<T>, gpu::scale_cta_threads, gpu::scale_cta_threads, 0}};
 }
 

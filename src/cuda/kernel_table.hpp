@@ -18,6 +18,7 @@ struct Kernel {
   int cta_threads;
   int cta_items;  ///< blocks, or rows, that one CTA takes
   int shared_bytes;
+  bool starts_early = false;  ///< while the kernel before it in the stream is still running
 };
 
 template <class Layout, class T>
@@ -28,6 +29,7 @@ struct KernelTable {
   BlockKernel<TileLayout, T> tile;
   BlockKernel<BandLayout, T> band;
   BlockKernel<SegmentLayout, T> segment;
+  BlockKernel<SegmentLayout, T> cached_segment;  ///< still without its range and its cache
   Kernel<T*, std::int32_t, T> scale;
 };
 

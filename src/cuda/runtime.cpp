@@ -3,7 +3,6 @@
 #include <limits>
 #include <string>
 
-#include "backend.hpp"
 #include "bitspmv/device_buffer.hpp"
 #include "bitspmv/error.hpp"
 

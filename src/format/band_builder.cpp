@@ -22,7 +22,7 @@ BandLayout build_bands(const BuildContext& context, const PanelList& panels) {
           blocks[block] = {BandBlock::make_range(first, count), strip.first_row, slot};
         });
   });
-  return {index.blocks, blocks, diagonals, codes, index.joins};
+  return {index.blocks, index.units, blocks, diagonals, codes, index.joins};
 }
 
 }  // namespace bitspmv::detail

@@ -13,22 +13,24 @@ namespace bitspmv::detail {
 namespace {
 
 /// Splitting a row that would fit the next segment gives fuller blocks for the price of a join.
-/// That pays on a GPU that has enough other blocks to run meanwhile.
+/// That pays only where a block would stay nearly half empty, on a GPU with other blocks to run
+/// meanwhile.
 int min_room_to_split(Device device, std::int64_t entries) {
   constexpr std::int64_t entries_that_fill_a_gpu = 1 << 21;
-  return device == Device::cuda && entries >= entries_that_fill_a_gpu ? 64 : segment_entries;
+  return device == Device::cuda && entries >= entries_that_fill_a_gpu ? 112 : segment_entries;
 }
 
 /// Every decision about a matrix, before any block is built.
 template <class T>
 struct PlannedMatrix {
-  PlannedMatrix(const AnyCsrView<T>& input, const BuildOptions& options)
+  PlannedMatrix(const AnyCsrView<T>& input, const BuildOptions& options, CacheRoom cache_room)
       : threads(thread_count(options.threads)),
         csr(input, threads),
         coder(csr.values(), options.compress, threads),
         style{.interleaves_columns = options.device == Device::cuda,
               .shares_rows_by_slots = options.accumulate == Accumulate::segmented,
-              .min_room_to_split = min_room_to_split(options.device, csr.pattern().entries())},
+              .min_room_to_split = min_room_to_split(options.device, csr.pattern().entries()),
+              .cache_room = cache_room},
         kinds(plan_panels({.pattern = csr.pattern(),
                            .blocks = options.blocks,
                            .model = {options.device, coder.code_size(), sizeof(T)},
@@ -72,8 +74,9 @@ ValueTable<T> store_table(const ValueCoderOf<T>& coder, HostArrays& arrays) {
 }  // namespace
 
 template <class T>
-BlockedMatrix<T> build_blocked(const AnyCsrView<T>& csr, const BuildOptions& options) {
-  const PlannedMatrix<T> planned(csr, options);
+BlockedMatrix<T> build_blocked(const AnyCsrView<T>& csr, const BuildOptions& options,
+                               CacheRoom cache_room) {
+  const PlannedMatrix<T> planned(csr, options, cache_room);
   const Pattern& pattern = planned.csr.pattern();
   BlockedMatrix<T> matrix;
   matrix.rows = pattern.rows;
@@ -98,7 +101,7 @@ BlockedMatrix<T> build_blocked(const AnyCsrView<T>& csr, const BuildOptions& opt
 
 template <class T>
 std::int64_t planned_bytes(const Csr<T>& csr, const BuildOptions& options) {
-  const PlannedMatrix<T> planned(erase_types(csr.view()), options);
+  const PlannedMatrix<T> planned(erase_types(csr.view()), options, {});
   std::atomic<std::int64_t> bytes = 0;
   for_each_index(std::ssize(planned.kinds), 1, planned.threads, [&](std::int64_t panel) {
     const Blocks kind = planned.kinds[panel];
@@ -109,8 +112,10 @@ std::int64_t planned_bytes(const Csr<T>& csr, const BuildOptions& options) {
   return bytes;
 }
 
-template BlockedMatrix<float> build_blocked(const AnyCsrView<float>&, const BuildOptions&);
-template BlockedMatrix<double> build_blocked(const AnyCsrView<double>&, const BuildOptions&);
+template BlockedMatrix<float> build_blocked(const AnyCsrView<float>&, const BuildOptions&,
+                                            CacheRoom);
+template BlockedMatrix<double> build_blocked(const AnyCsrView<double>&, const BuildOptions&,
+                                             CacheRoom);
 template std::int64_t planned_bytes(const Csr<float>&, const BuildOptions&);
 template std::int64_t planned_bytes(const Csr<double>&, const BuildOptions&);
 

@@ -35,6 +35,7 @@ struct BlockedMatrix {
 
 /// Checks, plans and builds, laid out for `options.device`.
 template <class T>
-[[nodiscard]] BlockedMatrix<T> build_blocked(const AnyCsrView<T>& csr, const BuildOptions& options);
+[[nodiscard]] BlockedMatrix<T> build_blocked(const AnyCsrView<T>& csr, const BuildOptions& options,
+                                             CacheRoom cache_room = {});
 
 }  // namespace bitspmv::detail

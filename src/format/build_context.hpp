@@ -12,12 +12,19 @@
 
 namespace bitspmv::detail {
 
+/// The room that a device has for column caches: none on the CPU, or on a GPU with a small L1.
+struct CacheRoom {
+  int ranges = 0;   ///< one for each multiprocessor
+  int columns = 0;  ///< in each range
+};
+
 /// The ways in which a back end wants its blocks laid out.
 struct LayoutStyle {
   bool interleaves_columns = false;
   bool shares_rows_by_slots = true;  ///< false with atomic accumulation
   /// A row that does not fit is split if the segment has this much room left.
   int min_room_to_split = 0;
+  CacheRoom cache_room{};
 };
 
 /// The scratch that a product needs. Kinds run one after another, so they share it.

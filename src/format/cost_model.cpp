@@ -20,12 +20,12 @@ struct DeviceCosts {
 };
 
 // An H100, and one core of a Zen 3.
-constexpr DeviceCosts gpu_costs{3100, {0, 0.045, 0.15}, {0, 0.035, 0.15}, {0, 0.05, 0.6}};
+constexpr DeviceCosts gpu_costs{3100, {0, 0.042, 0.2}, {0, 0.029, 0.185}, {0, 0.05, 0.55}};
 constexpr DeviceCosts cpu_costs{14, {1.6, 4, 10}, {0, 20, 25}, {0.9, 50, 60}};
 
-constexpr double gpu_launch_time = 2500;
+constexpr double gpu_launch_time = 1700;
 constexpr double gpu_join_time = 700;
-constexpr double gpu_time_per_serial_unit = 60;
+constexpr double gpu_time_per_serial_unit = 35;
 
 }  // namespace
 

@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "support/host_memory.hpp"
+
 namespace bitspmv::detail {
 
 /// Owns the arrays that a matrix's layouts point to.
@@ -19,7 +21,9 @@ class HostArrays {
     static_assert(alignof(Element) <= __STDCPP_DEFAULT_NEW_ALIGNMENT__);
     if (count == 0) return nullptr;
     const std::size_t bytes = count * sizeof(Element);
+    require_memory(static_cast<double>(bytes), "storing the matrix's blocks");
     arrays_.push_back({std::make_unique_for_overwrite<std::byte[]>(bytes), bytes});
+    prefer_huge_pages(arrays_.back().data.get(), bytes);
     return reinterpret_cast<Element*>(arrays_.back().data.get());
   }
 

@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <vector>
 
 #include "format/builders.hpp"
+#include "format/column_cache.hpp"
 #include "format/segment_cuts.hpp"
 #include "support/parallel.hpp"
 
@@ -10,6 +12,8 @@ namespace bitspmv::detail {
 namespace {
 
 constexpr std::int64_t blocks_per_task = 256;
+
+using BlockColumns = std::array<std::int32_t, segment_entries>;
 
 std::vector<SegmentCut> cut_panels(const BuildContext& context, const PanelList& panels) {
   const auto for_each_cut = [&](const auto& visit) {
@@ -50,16 +54,23 @@ void assign_slots(const std::vector<SegmentCut>& cuts, SegmentBlock* blocks, Seg
   }
 }
 
-/// Bits [shift, shift + 16) of each column's distance from `base`.
-SegmentColumns pack_columns(const BuildContext& context, const SegmentCut& cut, std::int32_t base,
-                            int shift) {
-  const std::int32_t* const columns = context.pattern.columns + cut.first_entry;
-  SegmentColumns packed{};
-  for (int entry = 0; entry < cut.entries; ++entry) {
-    const int position = context.style.interleaves_columns ? interleaved_position(entry) : entry;
-    packed.halves[position] = static_cast<std::uint16_t>((columns[entry] - base) >> shift);
+/// Bits [shift, shift + 16) of the block's `columns`.
+SegmentColumns pack_columns(const BlockColumns& columns, int shift, bool interleaves) {
+  SegmentColumns packed;
+  for (int entry = 0; entry < segment_entries; ++entry) {
+    packed.halves[interleaves ? interleaved_position(entry) : entry] =
+        static_cast<std::uint16_t>(columns[entry] >> shift);
   }
   return packed;
+}
+
+/// `code_of(column)` for each entry, then zeros.
+template <class CodeOf>
+BlockColumns code_columns(const Pattern& pattern, const SegmentCut& cut, const CodeOf& code_of) {
+  BlockColumns columns{};
+  std::transform(pattern.columns + cut.first_entry, pattern.columns + cut.first_entry + cut.entries,
+                 columns.begin(), code_of);
+  return columns;
 }
 
 struct RowBitmaps {
@@ -81,49 +92,82 @@ RowBitmaps mark_rows(const Pattern& pattern, const SegmentCut& cut) {
   return bitmaps;
 }
 
-}  // namespace
-
-SegmentLayout build_segments(const BuildContext& context, const PanelList& panels) {
-  const std::vector<SegmentCut> cuts = cut_panels(context, panels);
-  const std::int64_t count = std::ssize(cuts);
-  auto* const blocks = context.arrays.allocate<SegmentBlock>(count);
+struct SegmentTotals {
   std::int64_t entries = 0;
   std::int32_t wide_blocks = 0;
   bool any_row_is_empty = false;
-  bool any_row_is_shared = false;
-  for (std::int64_t i = 0; i < count; ++i) {
-    const SegmentCut& cut = cuts[i];
-    blocks[i] = {.fields = SegmentBlock::make_fields(entries, cut.rows),
-                 .first_row = cut.first_row,
-                 .base = cut.is_wide() ? wide_blocks++ : cut.lowest_column};
-    if (cut.is_wide()) blocks[i].fields |= SegmentBlock::wide;
-    if (cut.has_empty_rows) blocks[i].fields |= SegmentBlock::empty_rows;
-    entries += cut.entries;
-    any_row_is_empty |= cut.has_empty_rows;
-    any_row_is_shared |= cut.leaves_a_row && context.style.shares_rows_by_slots;
+  bool any_row_is_split = false;
+};
+
+/// The prefix sums, which go into the blocks' headers.
+SegmentTotals fill_headers(const std::vector<SegmentCut>& cuts, bool all_wide,
+                           SegmentBlock* blocks) {
+  SegmentTotals totals;
+  for (const SegmentCut& cut : cuts) {
+    const bool is_wide = all_wide || cut.is_wide();
+    SegmentBlock& block = *blocks++;
+    block = {.fields = SegmentBlock::make_fields(totals.entries, cut.rows),
+             .first_row = cut.first_row,
+             .base = is_wide ? totals.wide_blocks++ : cut.lowest_column};
+    if (is_wide) block.fields |= SegmentBlock::wide;
+    if (cut.has_empty_rows) block.fields |= SegmentBlock::empty_rows;
+    totals.entries += cut.entries;
+    totals.any_row_is_empty |= cut.has_empty_rows;
+    totals.any_row_is_split |= cut.leaves_a_row;
   }
+  return totals;
+}
+
+}  // namespace
+
+SegmentLayout build_segments(const BuildContext& context, const PanelList& panels) {
+  const Pattern& pattern = context.pattern;
+  HostArrays& arrays = context.arrays;
+  const std::vector<SegmentCut> cuts = cut_panels(context, panels);
+  const std::int64_t count = std::ssize(cuts);
+  const CachePlan cache(pattern, cuts, context.style.cache_room, context.threads);
+  auto* const blocks = arrays.allocate<SegmentBlock>(count);
+  const SegmentTotals totals = fill_headers(cuts, cache.is_used(), blocks);
 
   JoinTrees trees(SegmentLayout::slot_width);
-  auto* const slots = context.arrays.allocate<SegmentSlots>(any_row_is_shared ? count : 0);
-  if (any_row_is_shared) assign_slots(cuts, blocks, slots, trees);
+  const bool needs_slots = totals.any_row_is_split && context.style.shares_rows_by_slots;
+  auto* const slots = arrays.allocate<SegmentSlots>(needs_slots ? count : 0);
+  if (needs_slots) assign_slots(cuts, blocks, slots, trees);
 
-  auto* const columns = context.arrays.allocate<SegmentColumns>(count);
-  auto* const high_columns = context.arrays.allocate<SegmentColumns>(wide_blocks);
-  auto* const row_ends = context.arrays.allocate<SegmentBitmap>(count);
-  auto* const occupied = context.arrays.allocate<SegmentBitmap>(any_row_is_empty ? count : 0);
-  void* const codes = context.allocate_codes(entries, count > 0 ? segment_entries : 0);
+  auto* const columns = arrays.allocate<SegmentColumns>(count);
+  auto* const high_columns = arrays.allocate<SegmentColumns>(totals.wide_blocks);
+  auto* const row_ends = arrays.allocate<SegmentBitmap>(count);
+  auto* const occupied = arrays.allocate<SegmentBitmap>(totals.any_row_is_empty ? count : 0);
+  void* const codes = context.allocate_codes(totals.entries, count > 0 ? segment_entries : 0);
   for_each_index(count, blocks_per_task, context.threads, [&](std::int64_t i) {
     const SegmentCut& cut = cuts[i];
-    columns[i] = pack_columns(context, cut, cut.is_wide() ? 0 : cut.lowest_column, 0);
-    if (cut.is_wide()) high_columns[blocks[i].base] = pack_columns(context, cut, 0, 16);
-    const RowBitmaps bitmaps = mark_rows(context.pattern, cut);
+    const SegmentBlock& block = blocks[i];
+    const bool is_wide = block.has(SegmentBlock::wide);
+    const std::int32_t base = is_wide ? 0 : block.base;
+    const BlockColumns coded =
+        cache.is_used() ? code_columns(pattern, cut,
+                                       [&range = cache.range_of(i)](std::int32_t c) {
+                                         return range.code_of(c);
+                                       })
+                        : code_columns(pattern, cut, [base](std::int32_t c) { return c - base; });
+    columns[i] = pack_columns(coded, 0, context.style.interleaves_columns);
+    if (is_wide)
+      high_columns[block.base] = pack_columns(coded, 16, context.style.interleaves_columns);
+    const RowBitmaps bitmaps = mark_rows(pattern, cut);
     row_ends[i] = bitmaps.ends;
-    if (any_row_is_empty) occupied[i] = bitmaps.occupied;
-    context.coder.write_run(codes, blocks[i].first_value(), cut.first_entry, cut.entries);
+    if (totals.any_row_is_empty) occupied[i] = bitmaps.occupied;
+    context.coder.write_run(codes, block.first_value(), cut.first_entry, cut.entries);
   });
-  return {count,        blocks,   columns,
-          high_columns, row_ends, occupied,
-          slots,        codes,    context.store_joins(trees, SegmentLayout::slot_width)};
+  return {.block_count = count,
+          .blocks = blocks,
+          .columns = columns,
+          .high_columns = high_columns,
+          .row_ends = row_ends,
+          .occupied_rows = occupied,
+          .slots = slots,
+          .codes = codes,
+          .joins = context.store_joins(trees, SegmentLayout::slot_width),
+          .cache = cache.store(arrays)};
 }
 
 }  // namespace bitspmv::detail

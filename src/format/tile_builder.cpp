@@ -27,13 +27,11 @@ TileLayout build_tiles(const BuildContext& context, const PanelList& panels) {
     std::int64_t first_value = strip.first_entry;
     StripIndex<TileStrip>::for_each_block(
         strip, [&](std::int64_t block, std::int32_t slot, std::int64_t first_tile, int tiles) {
-          int entries = 0;
-          for (int i = 0; i < tiles; ++i) entries += std::popcount(bitmaps[first_tile + i]);
-          blocks[block] = {first_value, first_tile, strip.first_row, slot, tiles, entries};
-          first_value += entries;
+          blocks[block] = {first_value, first_tile, strip.first_row, slot, tiles};
+          for (int i = 0; i < tiles; ++i) first_value += std::popcount(bitmaps[first_tile + i]);
         });
   });
-  return {index.blocks, blocks, bitmaps, columns, codes, index.joins};
+  return {index.blocks, index.units, blocks, bitmaps, columns, codes, index.joins};
 }
 
 }  // namespace bitspmv::detail

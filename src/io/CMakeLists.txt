@@ -3,7 +3,6 @@ target_sources(bitspmv_core PRIVATE
   assemble.cpp
   gzip.cpp
   header.cpp
-  host_memory.cpp
   messages.cpp
   numbers.cpp
   other_formats.cpp

@@ -7,10 +7,10 @@
 #include <string>
 #include <utility>
 
-#include "io/host_memory.hpp"
 #include "io/messages.hpp"
 #include "io/sort_rows.hpp"
 #include "io/value_types.hpp"
+#include "support/host_memory.hpp"
 #include "support/parallel.hpp"
 
 namespace bitspmv::io {
@@ -137,7 +137,7 @@ void for_each_run(const Header& header, const Body<T>& body, int threads, const 
 template <class Element>
 void resize_for_scattering(std::vector<Element>& array, std::int64_t size) {
   array.reserve(static_cast<std::size_t>(size));
-  prefer_huge_pages(array.data(), array.capacity() * sizeof(Element));
+  detail::prefer_huge_pages(array.data(), array.capacity() * sizeof(Element));
   array.resize(static_cast<std::size_t>(size));
 }
 
@@ -147,7 +147,7 @@ template <class T>
 Csr<T> group_by_row(const Header& header, const Body<T>& body, int threads) {
   const std::string what = "a " + shape(header.rows, header.cols) + " matrix";
   Csr<T> csr{.rows = header.rows, .cols = header.cols};
-  require_memory(static_cast<double>(header.rows) * sizeof(std::int64_t), what);
+  detail::require_memory(static_cast<double>(header.rows) * sizeof(std::int64_t), what);
   resize_for_scattering(csr.offsets, header.rows + 1);
   const std::span<std::int64_t> next = std::span(csr.offsets).subspan(1);
   for_each_run(header, body, threads, [&](std::span<const Entry<T>> run) {
@@ -156,7 +156,7 @@ Csr<T> group_by_row(const Header& header, const Body<T>& body, int threads) {
   std::int64_t entries = 0;
   for (std::int64_t& length : next) entries += std::exchange(length, entries);
 
-  require_memory(static_cast<double>(entries) * (sizeof(std::int32_t) + sizeof(T)), what);
+  detail::require_memory(static_cast<double>(entries) * (sizeof(std::int32_t) + sizeof(T)), what);
   // Touching fresh pages takes as long as filling them, so the two arrays do it side by side.
   detail::for_each_index(2, 1, threads, [&](std::int64_t array) {
     if (array == 0) resize_for_scattering(csr.values, entries);
@@ -199,8 +199,8 @@ Csr<T> assemble_matrix(const Header& header, Body<T> body) {
 template <class T>
 std::vector<T> assemble_vector(const Header& header, const Body<T>& body) {
   const std::int64_t length = header.rows * header.cols;
-  require_memory(static_cast<double>(length) * sizeof(T),
-                 "a vector of " + std::to_string(length) + " elements");
+  detail::require_memory(static_cast<double>(length) * sizeof(T),
+                         "a vector of " + std::to_string(length) + " elements");
   std::vector<T> vector(static_cast<std::size_t>(length));
   auto next = vector.begin();
   for (const Batch<T>& batch : body) {

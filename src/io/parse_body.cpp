@@ -9,10 +9,10 @@
 #include <utility>
 
 #include "io/body.hpp"
-#include "io/host_memory.hpp"
 #include "io/messages.hpp"
 #include "io/scanner.hpp"
 #include "io/value_types.hpp"
+#include "support/host_memory.hpp"
 #include "support/parallel.hpp"
 
 namespace bitspmv::io {
@@ -151,8 +151,9 @@ class ChunkParser {
     const std::int64_t before = found_.fetch_add(entries);
     if (before + entries > header_.entries) stopped_ = true;
     if (before < entries_before_memory_check && before + entries >= entries_before_memory_check) {
-      require_memory(least_bytes_per_entry() * static_cast<double>(header_.entries),
-                     "reading the " + std::to_string(header_.entries) + " entries declared");
+      detail::require_memory(
+          least_bytes_per_entry() * static_cast<double>(header_.entries),
+          "reading the " + std::to_string(header_.entries) + " entries declared");
     }
   }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <string_view>
 
-#include "io/host_memory.hpp"
 #include "io/numbers.hpp"
+#include "support/host_memory.hpp"
 
 namespace bitspmv::io {
 namespace {
@@ -31,7 +31,8 @@ std::vector<Real> read_plain_numbers(TextReader& text) {
   std::vector<Real> numbers;
   const auto append = [&](std::string_view number) {
     if (numbers.size() == numbers.capacity()) {
-      require_memory(2.0 * sizeof(Real) * static_cast<double>(numbers.size()), "the vector");
+      detail::require_memory(2.0 * sizeof(Real) * static_cast<double>(numbers.size()),
+                             "the vector");
     }
     numbers.push_back(parse_real<Real>(number, scanner.line()));
   };

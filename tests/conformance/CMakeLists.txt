@@ -38,7 +38,8 @@ bitspmv_add_test_objects(bitspmv_large_cases large_test.cpp)
 target_link_libraries(bitspmv_large_cases PUBLIC bitspmv_generators)
 # These replace operator new, which the real CUDA runtime and its tools must not meet.
 bitspmv_add_test_objects(bitspmv_allocation_cases allocation_test.cpp ../support/allocations.cpp)
-set(cuda_cases cuda/memory_test.cpp cuda/streams_test.cpp)
+set(cuda_cases cuda/chain_test.cpp cuda/column_cache_test.cpp cuda/memory_test.cpp
+               cuda/streams_test.cpp)
 
 bitspmv_add_conformance_program(cpu LIBRARIES bitspmv_large_cases bitspmv_allocation_cases bitspmv)
 

@@ -60,8 +60,8 @@ TEST_P(MixedKinds, SegmentsOfALargeMatrixShareBothTheirEndRows) {
   // A GPU splits short rows between segments only in a matrix of millions of entries. A panel of
   // full tiles is the cheapest way to have that many.
   constexpr std::int64_t ballast_cols = 1024;
-  const Indices lengths{150, 150, 150, 0,   1, 190, 0,  0,   255,
-                        256, 257, 100, 700, 2, 192, 65, 193, 9};
+  const Indices lengths{130, 130, 130, 130, 0, 1,   190, 0,   0, 255,
+                        256, 257, 100, 700, 2, 144, 113, 145, 9};
   const Csr<double> a = pattern(panel_rows + scaled(2000, 72), ballast_cols, [&](std::int64_t row) {
     if (row < panel_rows) return run(0, ballast_cols);
     return run(row % 5, lengths[row % lengths.size()]);

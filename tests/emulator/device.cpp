@@ -106,7 +106,7 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int ord
 cudaError_t cudaDeviceSynchronize() { return report_blocking(); }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* /*kernel*/) {
-  *attributes = {.maxThreadsPerBlock = max_cta_size};
+  *attributes = {.maxThreadsPerBlock = max_cta_size, .ptxVersion = 90};
   return report();
 }
 

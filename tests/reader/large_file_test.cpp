@@ -3,8 +3,8 @@
 #include <random>
 #include <utility>
 
-#include "io/host_memory.hpp"
 #include "io/text_reader.hpp"
+#include "support/host_memory.hpp"
 #include "tests/reader/helpers.hpp"
 
 namespace bitspmv::tests {
@@ -85,7 +85,7 @@ TEST(LargeFile, RefusesAnEndlessLine) {
 }
 
 TEST(LargeFile, StopsEarlyWhenItsEntriesCannotFit) {
-  if (error_of([] { io::require_memory(1e17, ""); }).starts_with('(')) {
+  if (error_of([] { detail::require_memory(1e17, ""); }).starts_with('(')) {
     GTEST_SKIP() << "this system does not say how much memory is available";
   }
   EXPECT_THAT(refusal(real_file("1 1 9000000000000000\n" + repeated("1 1 1\n", 300'000))),

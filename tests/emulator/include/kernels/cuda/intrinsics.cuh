@@ -7,6 +7,8 @@
 
 namespace bitspmv::detail::gpu {
 
+inline constexpr int max_resident_warps = 48;
+
 using emulator::shared_memory;
 
 template <class Element>
@@ -14,10 +16,20 @@ const Element* pinned(const Element* pointer) {
   return pointer;
 }
 
-template <class Word>
-Word load_streaming(const Word* address) {
+enum class Reads { cached, streaming };
+
+template <Reads, class Word>
+Word load(const Word* address) {
   return __ldg(address);
 }
+
+/// A real read, so that AddressSanitizer checks the address.
+inline void prefetch_to_l2(const void* address) {
+  [[maybe_unused]] const char byte = *static_cast<const volatile char*>(address);
+}
+
+inline void let_next_kernel_start() {}
+inline void wait_for_earlier_kernels() {}
 
 template <class Word>
 Word load_relaxed(const Word* address) {

@@ -1,10 +1,10 @@
-// What the reader asks of the system before a large allocation.
+// What the library asks of the system before a large allocation.
 #pragma once
 
 #include <cstddef>
 #include <string>
 
-namespace bitspmv::io {
+namespace bitspmv::detail {
 
 /// Throws if `bytes` more are clearly not to be had. Messages say that `what` needs them.
 /// Linux would grant the allocation, and kill the process when it touched the pages.
@@ -17,4 +17,4 @@ void prefer_huge_pages(void* memory, std::size_t bytes);
 /// "1.5 GiB".
 [[nodiscard]] std::string in_binary_units(double bytes);
 
-}  // namespace bitspmv::io
+}  // namespace bitspmv::detail

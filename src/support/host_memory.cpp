@@ -1,4 +1,4 @@
-#include "io/host_memory.hpp"
+#include "support/host_memory.hpp"
 
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -18,7 +18,7 @@
 
 #include "bitspmv/error.hpp"
 
-namespace bitspmv::io {
+namespace bitspmv::detail {
 namespace {
 
 constexpr double kibibyte = 1024;
@@ -104,4 +104,4 @@ void require_memory(double bytes, const std::string& what) {
               ", and " + in_binary_units(std::max(left, 0.0)) + " are available");
 }
 
-}  // namespace bitspmv::io
+}  // namespace bitspmv::detail

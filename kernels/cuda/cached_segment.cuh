@@ -1,0 +1,72 @@
+// Segments whose gather of x would swamp L2, as in power-law graphs. One CTA on each multiprocessor
+// copies the most used elements of x into shared memory, then works through a range of blocks.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "kernels/cuda/segment_steps.cuh"
+
+namespace bitspmv::detail::gpu {
+
+template <class T>
+struct CachedSegmentTuning {
+  /// More warps are no faster, and their buffers would take room from the cache.
+  static constexpr int cta_threads = 768;
+  static constexpr int resident_warps = cta_threads / warp_lanes;
+  static constexpr int warp_shared_bytes = TransposeBuffer<T>::size * sizeof(T);
+};
+
+/// All that a warp needs before it can ask for a block's values and x.
+struct SegmentIndex {
+  SegmentBlock block;
+  LaneHalves low;
+  LaneHalves high;
+  unsigned row_ends;
+};
+
+__device__ __forceinline__ SegmentIndex load_index(const SegmentLayout& layout, unsigned index) {
+  return {layout.blocks[index], load_halves<Reads::streaming>(layout.columns + index),
+          load_halves<Reads::streaming>(layout.high_columns + index), load_row_ends(layout, index)};
+}
+
+template <int cta_threads, class T>
+__device__ __forceinline__ void fill_cache(const ColumnCache& cache, const T* x, T* cached_x) {
+  const std::int32_t* const columns = cache.columns + std::int64_t{blockIdx.x} * cache.size;
+#pragma unroll 8
+  for (int i = static_cast<int>(threadIdx.x); i < cache.size; i += cta_threads) {
+    cached_x[i] = x[load<Reads::streaming>(columns + i)];
+  }
+  __syncthreads();
+}
+
+template <class T, class Code, class Tuning = CachedSegmentTuning<T>>
+__global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
+    cached_segment_kernel(const SegmentLayout layout, const ValueTable<T> table,
+                          const Product<T> product) {
+  constexpr unsigned warps = Tuning::resident_warps;
+  T* const cached_x = reinterpret_cast<T*>(shared_memory() + warps * Tuning::warp_shared_bytes);
+  const T* const x = pinned(product.x);
+  wait_for_earlier_kernels();
+  fill_cache<Tuning::cta_threads>(layout.cache, x, cached_x);
+  const auto x_at = [&](std::int32_t column) { return column < 0 ? cached_x[~column] : x[column]; };
+
+  const unsigned first = blockIdx.x * layout.cache.range_blocks;
+  const unsigned end =
+      min(first + layout.cache.range_blocks, static_cast<unsigned>(layout.block_count));
+  unsigned index = first + warp_in_cta();
+  if (index >= end) return;
+  SegmentIndex next = load_index(layout, index);
+#pragma unroll 1
+  for (; index < end; index += warps) {
+    const SegmentIndex current = next;
+    const auto codes = load_codes<Reads::streaming, Code>(layout, current.block);
+    const auto gathered = gather<T>(current.low, current.high, x_at);
+    next = load_index(layout, min(index + warps, end - 1));
+    finish_segment(layout, index, current.block, current.row_ends, codes, gathered, table, product);
+    __syncwarp();
+  }
+}
+
+}  // namespace bitspmv::detail::gpu

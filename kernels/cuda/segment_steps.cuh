@@ -1,0 +1,191 @@
+// The steps of a warp on one segment block: load, gather, multiply, transpose, reduce, write.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "kernels/cuda/accumulate.cuh"
+#include "kernels/cuda/codes.cuh"
+#include "kernels/cuda/warp.cuh"
+#include "kernels/segment_layout.hpp"
+#include "kernels/values.hpp"
+
+namespace bitspmv::detail::gpu {
+
+/// Products are transposed through lines that fill the shared-memory banks once. A 16-byte gap
+/// after each line lets both the stores and the loads go without conflicts.
+template <class T>
+struct TransposeBuffer {
+  static constexpr unsigned line = 128 / sizeof(T);
+  static constexpr unsigned gap = sizeof(uint4) / sizeof(T);
+  static BITSPMV_HOST_DEVICE constexpr unsigned position(unsigned entry) {
+    return entry + entry / line * gap;
+  }
+  static constexpr int size = position(segment_entries);
+};
+
+/// Entries l, l + 32, … of the block, until they are transposed. Those past the block's end are
+/// unspecified, which is harmless: no row ends there.
+template <class Element>
+struct alignas(16) LaneEntries {
+  Element at[segment_lane_entries];
+};
+
+/// Two 16-bit halves of columns in each word.
+struct alignas(16) LaneHalves {
+  std::uint32_t pairs[segment_lane_entries / 2];
+};
+
+template <Reads reads>
+__device__ __forceinline__ LaneHalves load_halves(const SegmentColumns* columns) {
+  const uint4 words = load<reads>(reinterpret_cast<const uint4*>(columns) + lane_id());
+  return {{words.x, words.y, words.z, words.w}};
+}
+
+/// Bit i: this lane's i-th entry after the transposition ends a row.
+__device__ __forceinline__ unsigned load_row_ends(const SegmentLayout& layout, unsigned index) {
+  return load<Reads::streaming>(layout.row_ends[index].bytes + lane_id());
+}
+
+template <Reads reads, class Code>
+__device__ __forceinline__ LaneEntries<Code> load_codes(const SegmentLayout& layout,
+                                                        const SegmentBlock& block) {
+  const Code* const lane_codes = codes_from<Code>(layout.codes, block.first_value() + lane_id());
+  LaneEntries<Code> codes;
+#pragma unroll
+  for (int i = 0; i < segment_lane_entries; ++i) {
+    codes.at[i] = load_code<reads>(lane_codes, i * warp_lanes);
+  }
+  return codes;
+}
+
+/// `x_at(column)` for each of the lane's entries.
+template <class T, class Lookup>
+__device__ __forceinline__ LaneEntries<T> gather(const LaneHalves& low, const LaneHalves& high,
+                                                 const Lookup& x_at) {
+  LaneEntries<T> x;
+#pragma unroll
+  for (int i = 0; i < segment_lane_entries; ++i) {
+    const unsigned halves = i % 2 == 0 ? 0x5410 : 0x7632;
+    x.at[i] =
+        x_at(static_cast<std::int32_t>(__byte_perm(low.pairs[i / 2], high.pairs[i / 2], halves)));
+  }
+  return x;
+}
+
+/// Trades entries l, l + 32, … for entries 8l, 8l + 1, ….
+template <class T>
+__device__ __forceinline__ LaneEntries<T> transpose(const LaneEntries<T>& strided, T* buffer) {
+  using Buffer = TransposeBuffer<T>;
+  T* const lane_buffer = buffer + Buffer::position(lane_id());
+#pragma unroll
+  for (int i = 0; i < segment_lane_entries; ++i) {
+    lane_buffer[Buffer::position(i * warp_lanes)] = strided.at[i];
+  }
+  __syncwarp();
+  const auto consecutive = *reinterpret_cast<const LaneEntries<T>*>(
+      buffer + Buffer::position(lane_id() * segment_lane_entries));
+  __syncwarp();
+  return consecutive;
+}
+
+/// What the lanes below have summed of the row that is open where this lane starts. `tail` is the
+/// lane's sum since its last row end.
+template <class T>
+__device__ __forceinline__ T carry_into_lane(T tail, bool ends_a_row) {
+  // Bit l: lane l's sum still lacks lanes further down. Short rows clear every bit at once.
+  unsigned unfinished = __ballot_sync(all_lanes, !ends_a_row) & ~1U;
+#pragma unroll
+  for (int distance = 1; distance < warp_lanes; distance *= 2) {
+    if (unfinished == 0) break;
+    const T below = __shfl_up_sync(all_lanes, tail, distance);
+    if ((unfinished & 1U << lane_id()) != 0) tail += below;
+    unfinished &= unfinished << distance;
+  }
+  const T carry = __shfl_up_sync(all_lanes, tail, 1);
+  return lane_id() == 0 ? T{0} : carry;
+}
+
+/// Leaves the sum of the block's k-th occupied row in `sums[k]`.
+template <class T>
+__device__ __forceinline__ void sum_rows(const LaneEntries<T>& products, unsigned row_ends,
+                                         int rows_below, T* sums) {
+  T* next = sums + rows_below;
+  T sum = 0;
+#pragma unroll
+  for (int i = 0; i < segment_lane_entries; ++i) {
+    sum += products.at[i];
+    if ((row_ends >> i & 1U) != 0) {
+      *next++ = sum;
+      sum = 0;
+    }
+  }
+  const T carry = carry_into_lane(sum, row_ends != 0);
+  if (row_ends != 0) sums[rows_below] += carry;
+  __syncwarp();
+}
+
+/// Writes the rows that the block owns, a lane for each. Returns the number of occupied rows.
+template <class T>
+__device__ __forceinline__ int write_owned_rows(const SegmentBlock& block,
+                                                const SegmentBitmap* occupied_rows, const T* sums,
+                                                const Product<T>& product) {
+  const int rows = block.rows();
+  const int begin = static_cast<int>(block.has(SegmentBlock::shared_first_row));
+  const int end = rows - static_cast<int>(block.has(SegmentBlock::shared_last_row));
+  if (!block.has(SegmentBlock::empty_rows)) {
+#pragma unroll 1
+    for (int row = begin + lane_id(); row < end; row += warp_lanes) {
+      write_row(product, block.first_row + row, sums[row]);
+    }
+    return rows;
+  }
+  int rank = 0;
+#pragma unroll 1
+  for (int word = 0; word * warp_lanes < rows; ++word) {
+    const unsigned occupied = __ldg(reinterpret_cast<const unsigned*>(occupied_rows) + word);
+    const int row = word * warp_lanes + lane_id();
+    if (row >= begin && row < end) {
+      const bool is_occupied = (occupied >> lane_id() & 1U) != 0;
+      write_row(product, block.first_row + row,
+                is_occupied ? sums[rank + __popc(occupied & lanes_below())] : T{0});
+    }
+    rank += __popc(occupied);
+  }
+  return rank;
+}
+
+template <class T>
+__device__ __forceinline__ void write_rows(const SegmentLayout& layout, unsigned index,
+                                           const SegmentBlock& block, const T* sums,
+                                           const Product<T>& product) {
+  const int occupied = write_owned_rows(block, layout.occupied_rows + index, sums, product);
+  if (!block.has(SegmentBlock::shared_first_row) && !block.has(SegmentBlock::shared_last_row))
+    return;
+  const SegmentSlots slots = layout.slots[index];
+  if (block.has(SegmentBlock::shared_first_row)) {
+    finish_rows<1>(product, layout.joins, slots.first_row, block.first_row, sums[0]);
+  }
+  if (block.has(SegmentBlock::shared_last_row)) {
+    const int last_row = block.first_row + block.rows() - 1;
+    finish_rows<1>(product, layout.joins, slots.last_row, last_row, sums[occupied - 1]);
+  }
+}
+
+/// Everything after the gather.
+template <class T, class Code>
+__device__ __forceinline__ void finish_segment(const SegmentLayout& layout, unsigned index,
+                                               const SegmentBlock& block, unsigned row_ends,
+                                               const LaneEntries<Code>& codes, LaneEntries<T> x,
+                                               const ValueTable<T>& table,
+                                               const Product<T>& product) {
+  const int rows_below = exclusive_sum(__popc(row_ends));
+#pragma unroll
+  for (int i = 0; i < segment_lane_entries; ++i) x.at[i] *= decode(table, codes.at[i]);
+  T* const buffer = warp_shared_memory<T, TransposeBuffer<T>::size>();
+  sum_rows(transpose(x, buffer), row_ends, rows_below, buffer);
+  write_rows(layout, index, block, buffer, product);
+}
+
+}  // namespace bitspmv::detail::gpu

@@ -1,0 +1,67 @@
+// Segments with a column cache. Only large graphs get one by themselves, so here it is imposed.
+#include "format/column_cache.hpp"
+
+#include "tests/support/geometry.hpp"
+#include "tests/support/subject.hpp"
+
+namespace bitspmv::test {
+namespace {
+
+using detail::CacheRoom;
+using detail::ScopedColumnCache;
+
+/// A few columns that most rows use, among many that few do; also empty rows and shared ones.
+Csr<double> skewed(std::int64_t rows) {
+  return pattern(rows, 200'000, [](std::int64_t row) {
+    if (row % 7 == 3) return Indices{};
+    if (row % 97 == 5) return run(row % 11, 600, 300);
+    Indices columns = run(row % 3, row % 9, 5);
+    for (const std::int64_t column : run(100 + row * 7919 % 60'000, row % 23, 6001)) {
+      columns.push_back(column);
+    }
+    return columns;
+  });
+}
+
+using CachedSegments = VariantTest;
+
+TEST_P(CachedSegments, AnyNumberOfRangesAndColumns) {
+  // One range gives each warp several blocks, three leave warps idle, and the largest cache takes
+  // several rounds to fill.
+  const auto a = skewed(scaled(3000, 500));
+  for (const CacheRoom room : {CacheRoom{1, 1}, CacheRoom{3, 37}, CacheRoom{2, 2000}}) {
+    const ScopedColumnCache imposed(room);
+    EXPECT_TRUE(multiplies_correctly(a, GetParam())) << room.ranges << " × " << room.columns;
+  }
+}
+
+TEST_P(CachedSegments, EachValueStorage) {
+  const ScopedColumnCache imposed({2, 16});
+  Csr<double> a = skewed(60);
+  for (const std::size_t distinct : {1, 200, 300}) {
+    for (std::size_t k = 0; k < a.values.size(); ++k) {
+      a.values[k] = static_cast<double>(k % distinct + 2);
+    }
+    EXPECT_TRUE(Subject::build(a, GetParam())->is_exact(integer_operands(a, 2, -3))) << distinct;
+  }
+}
+
+TEST_P(CachedSegments, NanInXReachesOnlyItsRows) {
+  const ScopedColumnCache imposed({2, 64});
+  const auto a = skewed(60);
+  // Column 0 also pads the blocks and the caches.
+  Operands operands = integer_operands(a);
+  operands.x[0] = nan;
+  operands.x[6] = inf;
+  EXPECT_TRUE(Subject::build(a, GetParam())->is_exact(operands));
+}
+
+TEST_P(CachedSegments, NoColumnUsedTwice) {
+  const ScopedColumnCache imposed({2, 16});
+  EXPECT_TRUE(multiplies_correctly(banded(300, 300, {0}), GetParam()));
+}
+
+BITSPMV_RUN_IN_VARIANTS(CachedSegments, {Blocks::segment});
+
+}  // namespace
+}  // namespace bitspmv::test
