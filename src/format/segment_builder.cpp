@@ -31,26 +31,33 @@ std::vector<SegmentCut> cut_panels(const BuildContext& context, const PanelList&
 }
 
 /// Gives each shared row a tree, and each of its blocks a slot in it.
-void assign_slots(const std::vector<SegmentCut>& cuts, SegmentBlock* blocks, SegmentSlots* slots,
-                  JoinTrees& trees) {
+void assign_slots(std::vector<SegmentCut>& cuts, JoinTrees& trees) {
   const auto lies_inside_a_row = [&](const SegmentCut& cut) {
     return cut.rows == 1 && cut.continues_a_row && cut.leaves_a_row;
   };
-  std::fill_n(slots, cuts.size(), SegmentSlots{no_slot, no_slot});
   for (std::int64_t first = 0; first < std::ssize(cuts); ++first) {
     if (!cuts[first].leaves_a_row || lies_inside_a_row(cuts[first])) continue;
     std::int64_t last = first + 1;
     while (lies_inside_a_row(cuts[last])) ++last;
     std::int32_t slot = trees.add(last - first + 1);
-    for (std::int64_t i = first; i <= last; ++i) {
-      if (i == first && cuts[i].rows > 1) {
-        blocks[i].fields |= SegmentBlock::shared_last_row;
-        slots[i].last_row = slot++;
-      } else {
-        blocks[i].fields |= SegmentBlock::shared_first_row;
-        slots[i].first_row = slot++;
-      }
-    }
+    (cuts[first].rows > 1 ? cuts[first].slots.last_row : cuts[first].slots.first_row) = slot++;
+    for (std::int64_t i = first + 1; i <= last; ++i) cuts[i].slots.first_row = slot++;
+  }
+}
+
+/// Where long rows follow one another, puts their blocks in column order. Blocks that run together
+/// then read the same part of x, where row after row would each fetch all of it anew.
+void interleave_long_rows(std::vector<SegmentCut>& cuts) {
+  const auto shares_a_row = [](const SegmentCut& cut) {
+    return cut.continues_a_row || cut.leaves_a_row;
+  };
+  for (auto first = cuts.begin(); first != cuts.end();) {
+    first = std::find_if(first, cuts.end(), shares_a_row);
+    const auto last = std::find_if_not(first, cuts.end(), shares_a_row);
+    std::stable_sort(first, last, [](const SegmentCut& a, const SegmentCut& b) {
+      return a.lowest_column < b.lowest_column;
+    });
+    first = last;
   }
 }
 
@@ -96,7 +103,6 @@ struct SegmentTotals {
   std::int64_t entries = 0;
   std::int32_t wide_blocks = 0;
   bool any_row_is_empty = false;
-  bool any_row_is_split = false;
 };
 
 /// The prefix sums, which go into the blocks' headers.
@@ -111,9 +117,10 @@ SegmentTotals fill_headers(const std::vector<SegmentCut>& cuts, bool all_wide,
              .base = is_wide ? totals.wide_blocks++ : cut.lowest_column};
     if (is_wide) block.fields |= SegmentBlock::wide;
     if (cut.has_empty_rows) block.fields |= SegmentBlock::empty_rows;
+    if (cut.slots.first_row != no_slot) block.fields |= SegmentBlock::shared_first_row;
+    if (cut.slots.last_row != no_slot) block.fields |= SegmentBlock::shared_last_row;
     totals.entries += cut.entries;
     totals.any_row_is_empty |= cut.has_empty_rows;
-    totals.any_row_is_split |= cut.leaves_a_row;
   }
   return totals;
 }
@@ -123,17 +130,16 @@ SegmentTotals fill_headers(const std::vector<SegmentCut>& cuts, bool all_wide,
 SegmentLayout build_segments(const BuildContext& context, const PanelList& panels) {
   const Pattern& pattern = context.pattern;
   HostArrays& arrays = context.arrays;
-  const std::vector<SegmentCut> cuts = cut_panels(context, panels);
+  std::vector<SegmentCut> cuts = cut_panels(context, panels);
+  JoinTrees trees(SegmentLayout::slot_width);
+  if (context.style.shares_rows_by_slots) assign_slots(cuts, trees);
+  interleave_long_rows(cuts);
   const std::int64_t count = std::ssize(cuts);
   const CachePlan cache(pattern, cuts, context.style.cache_room, context.threads);
   auto* const blocks = arrays.allocate<SegmentBlock>(count);
   const SegmentTotals totals = fill_headers(cuts, cache.is_used(), blocks);
 
-  JoinTrees trees(SegmentLayout::slot_width);
-  const bool needs_slots = totals.any_row_is_split && context.style.shares_rows_by_slots;
-  auto* const slots = arrays.allocate<SegmentSlots>(needs_slots ? count : 0);
-  if (needs_slots) assign_slots(cuts, blocks, slots, trees);
-
+  auto* const slots = arrays.allocate<SegmentSlots>(trees.joins().empty() ? 0 : count);
   auto* const columns = arrays.allocate<SegmentColumns>(count);
   auto* const high_columns = arrays.allocate<SegmentColumns>(totals.wide_blocks);
   auto* const row_ends = arrays.allocate<SegmentBitmap>(count);
@@ -156,6 +162,7 @@ SegmentLayout build_segments(const BuildContext& context, const PanelList& panel
     const RowBitmaps bitmaps = mark_rows(pattern, cut);
     row_ends[i] = bitmaps.ends;
     if (totals.any_row_is_empty) occupied[i] = bitmaps.occupied;
+    if (slots != nullptr) slots[i] = cut.slots;
     context.coder.write_run(codes, block.first_value(), cut.first_entry, cut.entries);
   });
   return {.block_count = count,

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "format/pattern.hpp"
+#include "kernels/joins.hpp"
 #include "kernels/segment_layout.hpp"
 
 namespace bitspmv::detail {
@@ -17,6 +18,7 @@ struct SegmentCut {
   std::int32_t entries = 0;
   std::int32_t lowest_column = std::numeric_limits<std::int32_t>::max();
   std::int32_t highest_column = 0;
+  SegmentSlots slots{no_slot, no_slot};
   bool has_empty_rows = false;
   bool continues_a_row = false;  ///< its first row began in the segment before
   bool leaves_a_row = false;     ///< its last row goes on in the next
