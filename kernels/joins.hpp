@@ -20,6 +20,7 @@
 namespace bitspmv::detail {
 
 inline constexpr std::int32_t no_slot = -1;
+inline constexpr std::int32_t no_row = -1;
 
 /// Loads that a lane keeps in flight while it adds up a join.
 inline constexpr int join_loads_per_lane = 8;
@@ -33,6 +34,7 @@ struct alignas(16) Join {
   std::int32_t first_slot;  ///< also names the arrival counter
   std::int32_t slots;
   std::int32_t parent_slot;  ///< takes the sum; `no_slot` at the root
+  std::int32_t row;          ///< the first that is shared; `no_row` above the blocks' own slots
 };
 
 /// Every byte of a slot between products. It makes a NaN, which the GPU reads as "not yet written".

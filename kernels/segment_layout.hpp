@@ -86,6 +86,7 @@ struct SegmentLayout {
   const SegmentSlots* slots;           ///< absent if no row is shared
   const void* codes;
   const Join* joins;
+  std::int32_t deferred_slots;  ///< all of them, if a GPU joins them in a second launch; else 0
   ColumnCache cache;
 
   template <class Visitor>

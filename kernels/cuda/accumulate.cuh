@@ -39,26 +39,35 @@ struct Slots {
     store_relaxed(reinterpret_cast<Bits*>(slot), bits == vacant ? vacant - 1 : bits);
   }
 
-  /// Σ of this lane's share of `count` values, which are left vacant.
+  /// Σ of every `stride`-th of `count` values, which are left vacant.
+  template <int stride>
   static __device__ __forceinline__ T drain(T* values, int count) {
-    Bits* const mine = reinterpret_cast<Bits*>(values) + lane_id();
+    Bits* const words = reinterpret_cast<Bits*>(values);
     Bits bits[join_loads_per_lane];
 #pragma unroll
     for (int i = 0; i < join_loads_per_lane; ++i) {
-      bits[i] = i * warp_lanes + lane_id() < count ? load_relaxed(mine + i * warp_lanes) : 0;
+      bits[i] = i * stride < count ? load_relaxed(words + i * stride) : 0;
     }
     T sum = 0;
 #pragma unroll
     for (int i = 0; i < join_loads_per_lane; ++i) {
-      if (i * warp_lanes + lane_id() >= count) break;
+      if (i * stride >= count) break;
       // Every writer has arrived, so its store is under way: this never waits for another CTA.
-      while (bits[i] == vacant) bits[i] = load_relaxed(mine + i * warp_lanes);
-      store_relaxed(mine + i * warp_lanes, vacant);
+      while (bits[i] == vacant) bits[i] = load_relaxed(words + i * stride);
+      store_relaxed(words + i * stride, vacant);
       sum += same_bits<T>(bits[i]);
     }
     return sum;
   }
 };
+
+/// Leaves the sum of the join's r-th row in lane r. The whole warp calls it.
+template <int width, class T>
+__device__ __forceinline__ T add_up_join(const Product<T>& product, const Join& join) {
+  T* const mine = product.partials + std::int64_t{join.first_slot} * width + lane_id();
+  return butterfly_sum<width, warp_lanes>(
+      Slots<T>::template drain<warp_lanes>(mine, join.slots * width - lane_id()));
+}
 
 /// Counts this warp in, and says whether it came last. The counter wraps to zero by itself.
 __device__ __forceinline__ bool arrives_last(std::uint32_t* arrivals, const Join& join) {
@@ -79,8 +88,7 @@ __device__ __forceinline__ void finish_rows(const Product<T>& product, const Joi
       Slots<T>::fill(product.partials + std::int64_t{slot} * width + lane_id(), sum);
     }
     if (!arrives_last(product.arrivals, join)) return;
-    T* const partials = product.partials + std::int64_t{join.first_slot} * width;
-    sum = butterfly_sum<width, warp_lanes>(Slots<T>::drain(partials, join.slots * width));
+    sum = add_up_join<width>(product, join);
     slot = join.parent_slot;
   }
   if (lane_id() < width && lane_id() < product.rows - first_row) {

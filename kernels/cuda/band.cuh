@@ -59,6 +59,7 @@ __device__ __forceinline__ void add_diagonals(const Diagonal* staged, const Code
       x[i] = lane_x[diagonal.offset];
     }
   }
+  issue_loads_first<Code>();
 #pragma unroll
   for (int i = 0; i < count; ++i) sum += decode(table, codes[i]) * x[i];
 }

@@ -48,6 +48,7 @@ __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
   constexpr unsigned warps = Tuning::resident_warps;
   T* const cached_x = reinterpret_cast<T*>(shared_memory() + warps * Tuning::warp_shared_bytes);
   const T* const x = pinned(product.x);
+  let_next_kernel_start();
   wait_for_earlier_kernels();
   fill_cache<Tuning::cta_threads>(layout.cache, x, cached_x);
   const auto x_at = [&](std::int32_t column) { return column < 0 ? cached_x[~column] : x[column]; };
@@ -63,8 +64,13 @@ __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
     const SegmentIndex current = next;
     const auto codes = load_codes<Reads::streaming, Code>(layout, current.block);
     const auto gathered = gather<T>(current.low, current.high, x_at);
+    const SegmentSlots slots =
+        layout.slots != nullptr ? layout.slots[index] : SegmentSlots{no_slot, no_slot};
     next = load_index(layout, min(index + warps, end - 1));
-    finish_segment(layout, index, current.block, current.row_ends, codes, gathered, table, product);
+    const T* const sums = multiply_and_sum(codes, gathered, current.row_ends, table);
+    const int occupied =
+        write_owned_rows(current.block, layout.occupied_rows + index, sums, product);
+    leave_shared_rows(slots, sums, occupied, product.partials);
     __syncwarp();
   }
 }

@@ -28,4 +28,11 @@ __device__ __forceinline__ Code load_code(const Code* codes, int index) {
   }
 }
 
+/// Goes between a batch of loads and their decoding. Without it nvcc looks the first code up in the
+/// table, and waits for that, before it has issued the other loads.
+template <class Code>
+__device__ __forceinline__ void issue_loads_first() {
+  if constexpr (std::is_same_v<Code, std::uint8_t>) __syncwarp();
+}
+
 }  // namespace bitspmv::detail::gpu

@@ -19,6 +19,24 @@ struct SegmentTuning {
   static constexpr Reads reads = Reads::cached;
 };
 
+template <class T>
+__device__ __forceinline__ void finish_shared_rows(const SegmentLayout& layout,
+                                                   const SegmentBlock& block, SegmentSlots slots,
+                                                   const T* sums, int occupied_rows,
+                                                   const Product<T>& product) {
+  if (layout.deferred_slots > 0) {
+    leave_shared_rows(slots, sums, occupied_rows, product.partials);
+    return;
+  }
+  if (slots.first_row != no_slot) {
+    finish_rows<1>(product, layout.joins, slots.first_row, block.first_row, sums[0]);
+  }
+  if (slots.last_row != no_slot) {
+    finish_rows<1>(product, layout.joins, slots.last_row, block.first_row + block.rows() - 1,
+                   sums[occupied_rows - 1]);
+  }
+}
+
 template <class T, class Code, class Tuning = SegmentTuning<T>>
 __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
     segment_kernel(const SegmentLayout layout, const ValueTable<T> table,
@@ -38,7 +56,11 @@ __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
   const T* const base_x = pinned(product.x + (is_wide ? 0 : block.base));
   wait_for_earlier_kernels();
   const auto x = gather<T>(low, high, [&](std::int32_t column) { return base_x[column]; });
-  finish_segment(layout, index, block, row_ends, codes, x, table, product);
+  const T* const sums = multiply_and_sum(codes, x, row_ends, table);
+  const int occupied = write_owned_rows(block, layout.occupied_rows + index, sums, product);
+  if (block.has(SegmentBlock::shared_first_row) || block.has(SegmentBlock::shared_last_row)) {
+    finish_shared_rows(layout, block, layout.slots[index], sums, occupied, product);
+  }
 }
 
 }  // namespace bitspmv::detail::gpu

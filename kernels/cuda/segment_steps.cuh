@@ -156,36 +156,28 @@ __device__ __forceinline__ int write_owned_rows(const SegmentBlock& block,
   return rank;
 }
 
-template <class T>
-__device__ __forceinline__ void write_rows(const SegmentLayout& layout, unsigned index,
-                                           const SegmentBlock& block, const T* sums,
-                                           const Product<T>& product) {
-  const int occupied = write_owned_rows(block, layout.occupied_rows + index, sums, product);
-  if (!block.has(SegmentBlock::shared_first_row) && !block.has(SegmentBlock::shared_last_row))
-    return;
-  const SegmentSlots slots = layout.slots[index];
-  if (block.has(SegmentBlock::shared_first_row)) {
-    finish_rows<1>(product, layout.joins, slots.first_row, block.first_row, sums[0]);
-  }
-  if (block.has(SegmentBlock::shared_last_row)) {
-    const int last_row = block.first_row + block.rows() - 1;
-    finish_rows<1>(product, layout.joins, slots.last_row, last_row, sums[occupied - 1]);
-  }
-}
-
-/// Everything after the gather.
+/// Leaves the sum of the block's k-th occupied row in element k of the warp's shared memory.
 template <class T, class Code>
-__device__ __forceinline__ void finish_segment(const SegmentLayout& layout, unsigned index,
-                                               const SegmentBlock& block, unsigned row_ends,
-                                               const LaneEntries<Code>& codes, LaneEntries<T> x,
-                                               const ValueTable<T>& table,
-                                               const Product<T>& product) {
+__device__ __forceinline__ const T* multiply_and_sum(const LaneEntries<Code>& codes,
+                                                     LaneEntries<T> x, unsigned row_ends,
+                                                     const ValueTable<T>& table) {
+  issue_loads_first<Code>();
   const int rows_below = exclusive_sum(__popc(row_ends));
 #pragma unroll
   for (int i = 0; i < segment_lane_entries; ++i) x.at[i] *= decode(table, codes.at[i]);
   T* const buffer = warp_shared_memory<T, TransposeBuffer<T>::size>();
   sum_rows(transpose(x, buffer), row_ends, rows_below, buffer);
-  write_rows(layout, index, block, buffer, product);
+  return buffer;
+}
+
+/// Puts the sums of the block's shared rows in their slots, for `join_kernel`.
+template <class T>
+__device__ __forceinline__ void leave_shared_rows(const SegmentSlots& slots, const T* sums,
+                                                  int occupied_rows, T* partials) {
+  const std::int32_t slot = lane_id() == 0 ? slots.first_row : slots.last_row;
+  if (lane_id() < 2 && slot != no_slot) {
+    Slots<T>::fill(partials + slot, sums[lane_id() == 0 ? 0 : occupied_rows - 1]);
+  }
 }
 
 }  // namespace bitspmv::detail::gpu

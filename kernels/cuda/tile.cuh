@@ -21,11 +21,11 @@ struct alignas(16) StagedTile {
   std::int32_t column;
 };
 
-template <class T>
+template <class T, class Code>
 struct TileTuning {
   static constexpr int cta_threads = 128;
-  /// With fewer than 64 registers, nvcc waits for some doubles before it has asked for the rest.
-  static constexpr int resident_warps = sizeof(T) == 8 ? 32 : 48;
+  /// The most that leave registers for all of a batch's loads to be in flight together.
+  static constexpr int resident_warps = sizeof(T) == 8 ? 32 : (code_bytes<Code> == 1 ? 40 : 48);
   static constexpr int warp_shared_bytes = max_block_tiles * sizeof(StagedTile);
   static constexpr int tiles_in_flight = 4;
 };
@@ -63,6 +63,7 @@ __device__ __forceinline__ void add_tiles(const StagedTile* staged, const Code* 
         load_code<Reads::streaming>(codes, tile.middle + __popc(tile.lower_cells & lanes_below()));
     x[i] = lane_x[tile.column];
   }
+  issue_loads_first<Code>();
 #pragma unroll
   for (int i = 0; i < count; ++i) {
     const T upper_value = decode(table, upper[i]);
@@ -84,7 +85,7 @@ __device__ __forceinline__ T sum_tile_rows(T upper_sum, T lower_sum) {
   return __shfl_sync(all_lanes, sum, lane_id() % half * tile_side + (lane_id() & half));
 }
 
-template <class T, class Code, class Tuning = TileTuning<T>>
+template <class T, class Code, class Tuning = TileTuning<T, Code>>
 __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
     tile_kernel(const TileLayout layout, const ValueTable<T> table, const Product<T> product) {
   let_next_kernel_start();

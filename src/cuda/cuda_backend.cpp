@@ -37,6 +37,7 @@ class CudaBackend final : public Backend<T> {
     if (layouts_.tile.block_count > 0) load_to_start_early(kernels_.tile);
     if (layouts_.band.block_count > 0) load_to_start_early(kernels_.band);
     if (layouts_.segment.block_count > 0) load_to_start_early(kernels_.segment);
+    if (layouts_.segment.deferred_slots > 0) load_to_start_early(kernels_.join);
     load(kernels_.scale);
     if (scratch_size_.slots > 0) own_scratch_.emplace(scratch_size_, sizeof(T), ordinal, stream);
   }
@@ -97,6 +98,8 @@ class CudaBackend final : public Backend<T> {
     launch_kind(kernels_.tile, layouts_.tile);
     launch_kind(kernels_.band, layouts_.band);
     launch_kind(kernels_.segment, layouts_.segment);
+    const std::int32_t slots = layouts_.segment.deferred_slots;
+    launch(kernels_.join, slots, stream, layouts_.segment.joins, slots, product);
   }
 
   int ordinal_;

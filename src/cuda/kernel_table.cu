@@ -1,6 +1,7 @@
 #include "cuda/kernel_table.hpp"
 #include "kernels/cuda/band.cuh"
 #include "kernels/cuda/cached_segment.cuh"
+#include "kernels/cuda/join.cuh"
 #include "kernels/cuda/scale.cuh"
 #include "kernels/cuda/segment.cuh"
 #include "kernels/cuda/tile.cuh"
@@ -16,10 +17,11 @@ BlockKernel<Layout, T> shaped(void (*function)(Layout, ValueTable<T>, Product<T>
 
 template <class T, class Code>
 KernelTable<T> kernels_for_code() {
-  return {shaped<gpu::TileTuning<T>>(&gpu::tile_kernel<T, Code>),
+  return {shaped<gpu::TileTuning<T, Code>>(&gpu::tile_kernel<T, Code>),
           shaped<gpu::BandTuning>(&gpu::band_kernel<T, Code>),
           shaped<gpu::SegmentTuning<T>>(&gpu::segment_kernel<T, Code>),
           shaped<gpu::CachedSegmentTuning<T>>(&gpu::cached_segment_kernel<T, Code>),
+          {&gpu::join_kernel<T>, gpu::join_cta_threads, gpu::join_cta_threads, 0},
           {&gpu::scale_kernel<T>, gpu::scale_cta_threads, gpu::scale_cta_threads, 0}};
 }
 

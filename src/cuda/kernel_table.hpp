@@ -16,7 +16,7 @@ template <class... Parameters>
 struct Kernel {
   void (*function)(Parameters...);
   int cta_threads;
-  int cta_items;  ///< blocks, or rows, that one CTA takes
+  int cta_items;  ///< blocks, slots or rows that one CTA takes
   int shared_bytes;
   bool starts_early = false;  ///< while the kernel before it in the stream is still running
 };
@@ -30,6 +30,7 @@ struct KernelTable {
   BlockKernel<BandLayout, T> band;
   BlockKernel<SegmentLayout, T> segment;
   BlockKernel<SegmentLayout, T> cached_segment;  ///< still without its range and its cache
+  Kernel<const Join*, std::int32_t, Product<T>> join;
   Kernel<T*, std::int32_t, T> scale;
 };
 

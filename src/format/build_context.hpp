@@ -50,8 +50,9 @@ struct BuildContext {
   }
 
   /// The first of the slots for rows that `blocks` blocks share, if they need any.
-  [[nodiscard]] std::int32_t add_slots(JoinTrees& trees, std::int64_t blocks) const {
-    return blocks > 1 && style.shares_rows_by_slots ? trees.add(blocks) : no_slot;
+  [[nodiscard]] std::int32_t add_slots(JoinTrees& trees, std::int32_t first_row,
+                                       std::int64_t blocks) const {
+    return blocks > 1 && style.shares_rows_by_slots ? trees.add(first_row, blocks) : no_slot;
   }
 
   [[nodiscard]] const Join* store_joins(const JoinTrees& trees, int slot_width) const {

@@ -14,7 +14,7 @@ class JoinTrees {
 
   /// Adds the tree for rows that `blocks` blocks share. Their slots are consecutive, from the one
   /// returned.
-  std::int32_t add(std::int64_t blocks);
+  std::int32_t add(std::int32_t first_row, std::int64_t blocks);
 
   /// For each slot, its join.
   [[nodiscard]] const std::vector<Join>& joins() const { return joins_; }

@@ -13,6 +13,9 @@ namespace {
 
 constexpr std::int64_t blocks_per_task = 256;
 
+/// With this many, joining them in the blocks takes a GPU longer than a second launch.
+constexpr std::int32_t min_deferred_slots = 12'000;
+
 using BlockColumns = std::array<std::int32_t, segment_entries>;
 
 std::vector<SegmentCut> cut_panels(const BuildContext& context, const PanelList& panels) {
@@ -39,7 +42,7 @@ void assign_slots(std::vector<SegmentCut>& cuts, JoinTrees& trees) {
     if (!cuts[first].leaves_a_row || lies_inside_a_row(cuts[first])) continue;
     std::int64_t last = first + 1;
     while (lies_inside_a_row(cuts[last])) ++last;
-    std::int32_t slot = trees.add(last - first + 1);
+    std::int32_t slot = trees.add(cuts[last].first_row, last - first + 1);
     (cuts[first].rows > 1 ? cuts[first].slots.last_row : cuts[first].slots.first_row) = slot++;
     for (std::int64_t i = first + 1; i <= last; ++i) cuts[i].slots.first_row = slot++;
   }
@@ -165,6 +168,8 @@ SegmentLayout build_segments(const BuildContext& context, const PanelList& panel
     if (slots != nullptr) slots[i] = cut.slots;
     context.coder.write_run(codes, block.first_value(), cut.first_entry, cut.entries);
   });
+  const auto slot_count = static_cast<std::int32_t>(trees.joins().size());
+  const bool defers_joins = cache.is_used() || slot_count >= min_deferred_slots;
   return {.block_count = count,
           .blocks = blocks,
           .columns = columns,
@@ -174,6 +179,7 @@ SegmentLayout build_segments(const BuildContext& context, const PanelList& panel
           .slots = slots,
           .codes = codes,
           .joins = context.store_joins(trees, SegmentLayout::slot_width),
+          .deferred_slots = defers_joins ? slot_count : 0,
           .cache = cache.store(arrays)};
 }
 

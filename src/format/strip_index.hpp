@@ -42,7 +42,8 @@ class StripIndex {
     });
     JoinTrees trees(Strip::rows);
     for (StripPlace& strip : strips_) {
-      strip.first_slot = context.add_slots(trees, count_blocks<Strip>(strip.units));
+      strip.first_slot =
+          context.add_slots(trees, strip.first_row, count_blocks<Strip>(strip.units));
       strip.first_unit = units;
       strip.first_block = blocks;
       strip.first_entry = entries;

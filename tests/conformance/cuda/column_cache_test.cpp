@@ -56,6 +56,22 @@ TEST_P(CachedSegments, NanInXReachesOnlyItsRows) {
   EXPECT_TRUE(Subject::build(a, GetParam())->is_exact(operands));
 }
 
+TEST_P(CachedSegments, RowsOfAnyNumberOfBlocksAreJoinedInASecondLaunch) {
+  // Up to 8 blocks a lane joins alone; past the fan-in, a row's tree has a second level.
+  const ScopedColumnCache imposed({2, 16});
+  Indices lengths{3};
+  for (const std::int64_t blocks : {2, 7, 8, 9, 9, 33, 2})
+    lengths.push_back(blocks * segment_entries);
+  lengths.push_back((fan_in(Blocks::segment) + 1) * segment_entries + 1);
+  const auto a = rows_of_lengths(lengths);
+  const auto subject = Subject::build(a, GetParam());
+  const Operands operands = integer_operands(a, 2, 1);
+  const auto product = subject->prepare(operands);
+  product->multiply();
+  product->multiply();
+  EXPECT_TRUE(equal_rows(product->result(), subject->expected(operands, 2)));
+}
+
 TEST_P(CachedSegments, NoColumnUsedTwice) {
   const ScopedColumnCache imposed({2, 16});
   EXPECT_TRUE(multiplies_correctly(banded(300, 300, {0}), GetParam()));

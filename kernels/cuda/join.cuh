@@ -1,0 +1,39 @@
+// Finishes the shared rows of segments in a launch of its own, once every block has left its
+// partial sums. Where there are very many, that costs less than a round trip to a counter in each
+// block.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "kernels/cuda/accumulate.cuh"
+#include "kernels/cuda/warp.cuh"
+#include "kernels/joins.hpp"
+
+namespace bitspmv::detail::gpu {
+
+inline constexpr int join_cta_threads = 256;
+
+/// A lane for each slot. The first slot's lane sees to a join: by itself if the join is short, as
+/// most are, and otherwise with its whole warp.
+template <class T>
+__global__ void __launch_bounds__(join_cta_threads)
+    join_kernel(const Join* joins, std::int32_t slots, const Product<T> product) {
+  let_next_kernel_start();
+  const std::int64_t slot = std::int64_t{blockIdx.x} * join_cta_threads + threadIdx.x;
+  const Join join = slot < slots ? joins[slot] : Join{};
+  const bool leads = slot < slots && join.first_slot == slot && join.row != no_row;
+  const bool is_short = join.slots <= join_loads_per_lane && join.parent_slot == no_slot;
+  wait_for_earlier_kernels();
+  if (leads && is_short) {
+    write_row(product, join.row, Slots<T>::template drain<1>(product.partials + slot, join.slots));
+  }
+  for (unsigned lanes = __ballot_sync(all_lanes, leads && !is_short); lanes != 0;
+       lanes &= lanes - 1) {
+    const Join& led = joins[slot - lane_id() + __ffs(lanes) - 1];
+    finish_rows<1>(product, joins, led.parent_slot, led.row, add_up_join<1>(product, led));
+  }
+}
+
+}  // namespace bitspmv::detail::gpu
