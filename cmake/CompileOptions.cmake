@@ -9,10 +9,12 @@ endif()
 
 function(bitspmv_configure_target target)
   set(cxx_flags -Wall -Wextra -Wpedantic -Wshadow)
-  set(cuda_flags -Xcompiler=-Wall,-Wextra -Xptxas=--warn-on-spills,--warn-on-local-memory-usage)
+  set(cuda_flags -Xcompiler=-Wall,-Wextra)
   if(BITSPMV_WERROR)
     list(APPEND cxx_flags -Werror)
-    list(APPEND cuda_flags -Werror=all-warnings)
+    # Register arrays that fall into memory are slow, and this shows them without a GPU.
+    list(APPEND cuda_flags -Werror=all-warnings
+                           -Xptxas=--warn-on-spills,--warn-on-local-memory-usage)
   endif()
   set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON
                                              CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON)

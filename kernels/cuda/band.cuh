@@ -14,22 +14,24 @@
 
 namespace bitspmv::detail::gpu {
 
+template <class Code>
 struct BandTuning {
   static constexpr int cta_threads = 128;
   static constexpr int resident_warps = 48;
   /// The most whose loads fit the registers of that many warps.
-  static constexpr int diagonals_in_flight = 5;
+  static constexpr int diagonals_in_flight = code_bytes<Code> == 8 ? 5 : 7;
   static constexpr int staged_diagonals =
       divide_up(max_block_diagonals, diagonals_in_flight) * diagonals_in_flight;
   static constexpr int warp_shared_bytes = staged_diagonals * sizeof(Diagonal);
 };
 
 /// Past the block's end, the staged diagonals are empty.
+template <class Tuning>
 __device__ __forceinline__ void stage_diagonals(const BandLayout& layout, const BandBlock& block,
                                                 Diagonal* staged) {
   const uint2* const words =
       pinned(reinterpret_cast<const uint2*>(layout.diagonals + block.first_diagonal()));
-  constexpr int rounds = divide_up(BandTuning::staged_diagonals, warp_lanes);
+  constexpr int rounds = divide_up(Tuning::staged_diagonals, warp_lanes);
   uint2 mine[rounds] = {};
 #pragma unroll
   for (int i = 0; i < max_block_diagonals / warp_lanes; ++i) {
@@ -39,7 +41,7 @@ __device__ __forceinline__ void stage_diagonals(const BandLayout& layout, const 
 #pragma unroll
   for (int i = 0; i < rounds; ++i) {
     const int diagonal = i * warp_lanes + lane_id();
-    if (diagonal < BandTuning::staged_diagonals) {
+    if (diagonal < Tuning::staged_diagonals) {
       staged[diagonal] = {static_cast<std::int32_t>(mine[i].x), mine[i].y};
     }
   }
@@ -64,18 +66,18 @@ __device__ __forceinline__ void add_diagonals(const Diagonal* staged, const Code
   for (int i = 0; i < count; ++i) sum += decode(table, codes[i]) * x[i];
 }
 
-template <class T, class Code>
-__global__ void __launch_bounds__(BandTuning::cta_threads, resident_ctas<BandTuning>)
+template <class T, class Code, class Tuning = BandTuning<Code>>
+__global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
     band_kernel(const BandLayout layout, const ValueTable<T> table, const Product<T> product) {
-  constexpr int step = BandTuning::diagonals_in_flight;
+  constexpr int step = Tuning::diagonals_in_flight;
   let_next_kernel_start();
-  const unsigned index = warp_in_grid<BandTuning::cta_threads>();
+  const unsigned index = warp_in_grid<Tuning::cta_threads>();
   if (index >= layout.block_count) return;
   const BandBlock block = layout.blocks[index];
   look_ahead(layout.blocks, std::int64_t{index} + lookahead_blocks, layout.block_count);
   look_ahead(layout.diagonals, block.first_diagonal() + lookahead_units, layout.diagonal_count);
-  Diagonal* const staged = warp_shared_memory<Diagonal, BandTuning::staged_diagonals>();
-  stage_diagonals(layout, block, staged);
+  auto* const staged = warp_shared_memory<Diagonal, Tuning::staged_diagonals>();
+  stage_diagonals<Tuning>(layout, block, staged);
 
   const Code* lane_codes =
       codes_from<Code>(layout.codes, block.first_diagonal() * band_rows + lane_id());

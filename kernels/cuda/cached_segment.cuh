@@ -41,6 +41,25 @@ __device__ __forceinline__ void fill_cache(const ColumnCache& cache, const T* x,
   __syncthreads();
 }
 
+/// Shared memory comes first. Both kinds of load fill the same registers, so the other way round
+/// each would wait for a load from x.
+template <class T>
+__device__ __forceinline__ LaneEntries<T> gather(const LaneEntries<std::int32_t>& columns,
+                                                 const T* cached_x, const T* x) {
+  LaneEntries<T> gathered;
+#pragma unroll
+  for (int i = 0; i < segment_lane_entries; ++i) {
+    gathered.at[i] = cached_x[columns.at[i] < 0 ? ~columns.at[i] : 0];
+  }
+  __syncwarp();
+#pragma unroll
+  for (int i = 0; i < segment_lane_entries; ++i) {
+    if (columns.at[i] >= 0) gathered.at[i] = x[columns.at[i]];
+  }
+  __syncwarp();
+  return gathered;
+}
+
 template <class T, class Code, class Tuning = CachedSegmentTuning<T>>
 __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
     cached_segment_kernel(const SegmentLayout layout, const ValueTable<T> table,
@@ -51,7 +70,6 @@ __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
   let_next_kernel_start();
   wait_for_earlier_kernels();
   fill_cache<Tuning::cta_threads>(layout.cache, x, cached_x);
-  const auto x_at = [&](std::int32_t column) { return column < 0 ? cached_x[~column] : x[column]; };
 
   const unsigned first = blockIdx.x * layout.cache.range_blocks;
   const unsigned end =
@@ -63,10 +81,10 @@ __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
   for (; index < end; index += warps) {
     const SegmentIndex current = next;
     const auto codes = load_codes<Reads::streaming, Code>(layout, current.block);
-    const auto gathered = gather<T>(current.low, current.high, x_at);
     const SegmentSlots slots =
         layout.slots != nullptr ? layout.slots[index] : SegmentSlots{no_slot, no_slot};
     next = load_index(layout, min(index + warps, end - 1));
+    const auto gathered = gather(join_halves(current.low, current.high), cached_x, x);
     const T* const sums = multiply_and_sum(codes, gathered, current.row_ends, table);
     const int occupied =
         write_owned_rows(current.block, layout.occupied_rows + index, sums, product);

@@ -61,12 +61,22 @@ __device__ __forceinline__ void wait_for_earlier_kernels() {
 /// Loads and stores that other CTAs may race with. They order nothing else.
 template <class Word>
 __device__ __forceinline__ Word load_relaxed(const Word* address) {
-  return *static_cast<const volatile Word*>(address);
+  Word word;
+  if constexpr (sizeof(Word) == 8) {
+    asm volatile("ld.relaxed.gpu.global.b64 %0, [%1];" : "=l"(word) : "l"(address) : "memory");
+  } else {
+    asm volatile("ld.relaxed.gpu.global.b32 %0, [%1];" : "=r"(word) : "l"(address) : "memory");
+  }
+  return word;
 }
 
 template <class Word>
-__device__ __forceinline__ void store_relaxed(Word* address, Word value) {
-  *static_cast<volatile Word*>(address) = value;
+__device__ __forceinline__ void store_relaxed(Word* address, Word word) {
+  if constexpr (sizeof(Word) == 8) {
+    asm volatile("st.relaxed.gpu.global.b64 [%0], %1;" : : "l"(address), "l"(word) : "memory");
+  } else {
+    asm volatile("st.relaxed.gpu.global.b32 [%0], %1;" : : "l"(address), "r"(word) : "memory");
+  }
 }
 
 }  // namespace bitspmv::detail::gpu

@@ -18,7 +18,7 @@ inline constexpr int join_cta_threads = 256;
 /// A lane for each slot. The first slot's lane sees to a join: by itself if the join is short, as
 /// most are, and otherwise with its whole warp.
 template <class T>
-__global__ void __launch_bounds__(join_cta_threads)
+__global__ void __launch_bounds__(join_cta_threads, 1)
     join_kernel(const Join* joins, std::int32_t slots, const Product<T> product) {
   let_next_kernel_start();
   const std::int64_t slot = std::int64_t{blockIdx.x} * join_cta_threads + threadIdx.x;

@@ -20,6 +20,15 @@ struct SegmentTuning {
 };
 
 template <class T>
+__device__ __forceinline__ LaneEntries<T> gather(const LaneEntries<std::int32_t>& columns,
+                                                 const T* x) {
+  LaneEntries<T> gathered;
+#pragma unroll
+  for (int i = 0; i < segment_lane_entries; ++i) gathered.at[i] = x[columns.at[i]];
+  return gathered;
+}
+
+template <class T>
 __device__ __forceinline__ void finish_shared_rows(const SegmentLayout& layout,
                                                    const SegmentBlock& block, SegmentSlots slots,
                                                    const T* sums, int occupied_rows,
@@ -55,7 +64,7 @@ __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
   const auto codes = load_codes<Tuning::reads, Code>(layout, block);
   const T* const base_x = pinned(product.x + (is_wide ? 0 : block.base));
   wait_for_earlier_kernels();
-  const auto x = gather<T>(low, high, [&](std::int32_t column) { return base_x[column]; });
+  const auto x = gather(join_halves(low, high), base_x);
   const T* const sums = multiply_and_sum(codes, x, row_ends, table);
   const int occupied = write_owned_rows(block, layout.occupied_rows + index, sums, product);
   if (block.has(SegmentBlock::shared_first_row) || block.has(SegmentBlock::shared_last_row)) {

@@ -60,18 +60,16 @@ __device__ __forceinline__ LaneEntries<Code> load_codes(const SegmentLayout& lay
   return codes;
 }
 
-/// `x_at(column)` for each of the lane's entries.
-template <class T, class Lookup>
-__device__ __forceinline__ LaneEntries<T> gather(const LaneHalves& low, const LaneHalves& high,
-                                                 const Lookup& x_at) {
-  LaneEntries<T> x;
+__device__ __forceinline__ LaneEntries<std::int32_t> join_halves(const LaneHalves& low,
+                                                                 const LaneHalves& high) {
+  LaneEntries<std::int32_t> columns;
 #pragma unroll
   for (int i = 0; i < segment_lane_entries; ++i) {
-    const unsigned halves = i % 2 == 0 ? 0x5410 : 0x7632;
-    x.at[i] =
-        x_at(static_cast<std::int32_t>(__byte_perm(low.pairs[i / 2], high.pairs[i / 2], halves)));
+    const unsigned bytes = i % 2 == 0 ? 0x5410 : 0x7632;
+    columns.at[i] =
+        static_cast<std::int32_t>(__byte_perm(low.pairs[i / 2], high.pairs[i / 2], bytes));
   }
-  return x;
+  return columns;
 }
 
 /// Trades entries l, l + 32, … for entries 8l, 8l + 1, ….

@@ -98,7 +98,7 @@ __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
     look_ahead(layout.bitmaps, block.first_tile + lookahead_units, layout.tile_count);
     look_ahead(layout.columns, block.first_tile + lookahead_units, layout.tile_count);
   }
-  StagedTile* const staged = warp_shared_memory<StagedTile, max_block_tiles>();
+  auto* const staged = warp_shared_memory<StagedTile, max_block_tiles>();
   stage_tiles(layout, block, staged);
 
   const Code* const codes = codes_from<Code>(layout.codes, block.first_value);

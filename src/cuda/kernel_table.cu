@@ -18,7 +18,7 @@ BlockKernel<Layout, T> shaped(void (*function)(Layout, ValueTable<T>, Product<T>
 template <class T, class Code>
 KernelTable<T> kernels_for_code() {
   return {shaped<gpu::TileTuning<T, Code>>(&gpu::tile_kernel<T, Code>),
-          shaped<gpu::BandTuning>(&gpu::band_kernel<T, Code>),
+          shaped<gpu::BandTuning<Code>>(&gpu::band_kernel<T, Code>),
           shaped<gpu::SegmentTuning<T>>(&gpu::segment_kernel<T, Code>),
           shaped<gpu::CachedSegmentTuning<T>>(&gpu::cached_segment_kernel<T, Code>),
           {&gpu::join_kernel<T>, gpu::join_cta_threads, gpu::join_cta_threads, 0},

@@ -16,7 +16,6 @@ namespace {
 /// That pays only where a block would stay nearly half empty, on a GPU with other blocks to run
 /// meanwhile.
 int min_room_to_split(Device device, std::int64_t entries) {
-  constexpr std::int64_t entries_that_fill_a_gpu = 1 << 21;
   return device == Device::cuda && entries >= entries_that_fill_a_gpu ? 112 : segment_entries;
 }
 
@@ -31,11 +30,12 @@ struct PlannedMatrix {
               .shares_rows_by_slots = options.accumulate == Accumulate::segmented,
               .min_room_to_split = min_room_to_split(options.device, csr.pattern().entries()),
               .cache_room = cache_room},
-        kinds(plan_panels({.pattern = csr.pattern(),
-                           .blocks = options.blocks,
-                           .model = {options.device, coder.code_size(), sizeof(T)},
-                           .min_room_to_split = style.min_room_to_split,
-                           .threads = threads})) {}
+        kinds(plan_panels(
+            {.pattern = csr.pattern(),
+             .blocks = options.blocks,
+             .model = {options.device, coder.code_size(), sizeof(T), csr.pattern().entries()},
+             .min_room_to_split = style.min_room_to_split,
+             .threads = threads})) {}
 
   int threads;
   SortedCsr<T> csr;

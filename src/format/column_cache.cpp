@@ -47,7 +47,7 @@ double scatter(const Pattern& pattern, std::span<const SegmentCut> cuts) {
 }  // namespace
 
 RangeCache::RangeCache(const Pattern& pattern, std::span<const SegmentCut> cuts, int room) {
-  const std::int64_t step = divide_up<std::int64_t>(std::ssize(cuts), max_counted_blocks);
+  const auto step = divide_up<std::int64_t>(std::ssize(cuts), max_counted_blocks);
   ColumnMap uses(divide_up<std::int64_t>(std::ssize(cuts), step) * segment_entries);
   std::int64_t entries = 1;
   for (std::int64_t i = 0; i < std::ssize(cuts); i += step) {

@@ -1,51 +1,98 @@
 #include "format/cost_model.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace bitspmv::detail {
 namespace {
 
-/// Nanoseconds of arithmetic and cache traffic, which overlap the wait for memory.
-struct Work {
-  double per_entry;
-  double per_unit;
-  double per_block;
+/// Nanoseconds for one kind on one device.
+struct KindCosts {
+  // Arithmetic and cache traffic, which overlap the wait for memory. They are for doubles.
+  double per_entry = 0;
+  double per_unit = 0;
+  double per_block = 0;
+  double float_factor = 1;
+  double uniform_factor = 1;  ///< with no values to load
+
+  // Once for the kind. A warp takes its block's units in turn, and each turn takes longer when
+  // other warps are queueing too.
+  double launch = 0;
+  double join = 0;
+  double per_serial_unit = 0;
+  double per_serial_unit_when_full = 0;
 };
 
 struct DeviceCosts {
   double bytes_per_nanosecond;
-  Work tile;
-  Work band;
-  Work segment;
+  KindCosts tile;
+  KindCosts band;
+  KindCosts segment;
+
+  [[nodiscard]] const KindCosts& of(Blocks kind) const {
+    if (kind == Blocks::tile) return tile;
+    return kind == Blocks::band ? band : segment;
+  }
 };
 
-// An H100, and one core of a Zen 3.
-constexpr DeviceCosts gpu_costs{3100, {0, 0.042, 0.2}, {0, 0.029, 0.185}, {0, 0.05, 0.55}};
-constexpr DeviceCosts cpu_costs{14, {1.6, 4, 10}, {0, 20, 25}, {0.9, 50, 60}};
+// A least-squares fit to the times of forced kinds on an H100, from 10 thousand entries to 50
+// million. It is within about 10%.
+constexpr DeviceCosts gpu_costs{
+    .bytes_per_nanosecond = 3250,
+    .tile = {.per_unit = 0.044,
+             .per_block = 0.15,
+             .float_factor = 0.7,
+             .uniform_factor = 0.4,
+             .launch = 1000,
+             .join = 1100,
+             .per_serial_unit = 32,
+             .per_serial_unit_when_full = 117},
+    .band = {.per_unit = 0.023,
+             .per_block = 0.18,
+             .float_factor = 0.85,
+             .launch = 800,
+             .join = 1100,
+             .per_serial_unit = 39,
+             .per_serial_unit_when_full = 53},
+    .segment = {.per_block = 0.58, .float_factor = 0.67, .launch = 1200, .join = 1100}};
 
-constexpr double gpu_launch_time = 1700;
-constexpr double gpu_join_time = 700;
-constexpr double gpu_time_per_serial_unit = 35;
+// Estimates for one core. Tiles are visited bit by bit, and only a full diagonal is vectorised.
+constexpr DeviceCosts cpu_costs{.bytes_per_nanosecond = 14,
+                                .tile = {.per_entry = 1.6, .per_unit = 4, .per_block = 10},
+                                .band = {.per_unit = 20, .per_block = 25},
+                                .segment = {.per_entry = 0.9, .per_unit = 50, .per_block = 60}};
+
+const DeviceCosts& costs_of(Device device) {
+  return device == Device::cuda ? gpu_costs : cpu_costs;
+}
+
+/// The larger of two times, and somewhat more when they are close, since they never overlap fully.
+double overlapped(double a, double b) {
+  return std::sqrt(std::sqrt(a * a * a * a + b * b * b * b));
+}
 
 }  // namespace
 
 double CostModel::panel_time(const PanelCounts& counts, Blocks kind) const {
-  const DeviceCosts& costs = device == Device::cuda ? gpu_costs : cpu_costs;
-  const Work& work =
-      kind == Blocks::tile ? costs.tile : (kind == Blocks::band ? costs.band : costs.segment);
-  const auto bytes =
-      static_cast<double>(stored_bytes(counts, kind, code_size) + 2 * counts.rows * element_size);
-  const double memory_time = bytes / costs.bytes_per_nanosecond;
-  const double work_time = static_cast<double>(counts.entries) * work.per_entry +
-                           static_cast<double>(counts.units) * work.per_unit +
-                           static_cast<double>(counts.blocks) * work.per_block;
-  return std::max(memory_time, work_time) + 0.1 * std::min(memory_time, work_time);
+  const KindCosts& costs = costs_of(device).of(kind);
+  // A GPU fetches 32 bytes at a time, and skips what a band's bitmap leaves out; the CPU does not.
+  const std::int64_t skipped = device == Device::cuda ? 4 * counts.empty_quads * code_size : 0;
+  const auto bytes = static_cast<double>(stored_bytes(counts, kind, code_size) - skipped +
+                                         2 * counts.rows * element_size);
+  double work = static_cast<double>(counts.entries) * costs.per_entry +
+                static_cast<double>(counts.units) * costs.per_unit +
+                static_cast<double>(counts.blocks) * costs.per_block;
+  if (element_size == sizeof(float)) work *= costs.float_factor;
+  if (code_size == 0) work *= costs.uniform_factor;
+  return overlapped(bytes / costs_of(device).bytes_per_nanosecond, work);
 }
 
-double CostModel::start_time(const PanelCounts& counts, Blocks /*kind*/) const {
-  if (device == Device::cpu) return 0;
-  return gpu_launch_time + (counts.shared_blocks > 0 ? gpu_join_time : 0) +
-         static_cast<double>(counts.longest_block) * gpu_time_per_serial_unit;
+double CostModel::start_time(const PanelCounts& counts, Blocks kind) const {
+  const KindCosts& costs = costs_of(device).of(kind);
+  const double load = std::min(1.0, static_cast<double>(entries) / entries_that_fill_a_gpu);
+  return costs.launch + (counts.shared_blocks > 0 ? costs.join : 0) +
+         static_cast<double>(counts.longest_block) *
+             std::lerp(costs.per_serial_unit, costs.per_serial_unit_when_full, load);
 }
 
 }  // namespace bitspmv::detail

@@ -1,6 +1,8 @@
 #include "format/panel_counts.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <type_traits>
 
 #include "format/segment_cuts.hpp"
 #include "format/strips.hpp"
@@ -8,12 +10,21 @@
 namespace bitspmv::detail {
 namespace {
 
+int empty_quads(std::uint32_t bitmap) {
+  bitmap |= bitmap >> 2;
+  return std::popcount(~(bitmap | bitmap >> 1) & 0x11111111U);
+}
+
 template <class Strip>
 PanelCounts count_strips(const Pattern& pattern, std::int64_t panel, int strip_step) {
   PanelCounts counts;
   for (std::int64_t row = pattern.panel_begin(panel); row < pattern.panel_end(panel);
        row += std::int64_t{strip_step} * Strip::rows) {
-    const std::int64_t units = count_units<Strip>(pattern, static_cast<std::int32_t>(row));
+    std::int64_t units = 0;
+    Strip::for_each_unit(pattern, static_cast<std::int32_t>(row), [&](auto, auto bitmap, auto) {
+      ++units;
+      if constexpr (std::is_same_v<Strip, BandStrip>) counts.empty_quads += empty_quads(bitmap);
+    });
     const std::int64_t blocks = count_blocks<Strip>(units);
     counts.rows += pattern.clamp_row(row + Strip::rows) - row;
     counts.entries += pattern.entries_in(row, Strip::rows);

@@ -38,7 +38,8 @@ class StripIndex {
       }
     }
     for_each_index(std::ssize(strips_), grain(), threads_, [&](std::int64_t i) {
-      strips_[i].units = count_units<Strip>(pattern, strips_[i].first_row);
+      StripPlace& strip = strips_[i];
+      Strip::for_each_unit(pattern, strip.first_row, [&](auto&&...) { ++strip.units; });
     });
     JoinTrees trees(Strip::rows);
     for (StripPlace& strip : strips_) {

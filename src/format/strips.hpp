@@ -15,11 +15,12 @@
 
 namespace bitspmv::detail {
 
+/// Beyond every column and diagonal.
+inline constexpr std::int32_t exhausted = std::numeric_limits<std::int32_t>::max();
+
 /// For each row of a strip, the entries not yet visited.
 template <int rows>
 struct StripCursor {
-  static constexpr std::int32_t exhausted = std::numeric_limits<std::int32_t>::max();
-
   StripCursor(const Pattern& pattern, std::int32_t first_row) : columns(pattern.columns) {
     for (int row = 0; row < rows; ++row) {
       next[row] = pattern.offsets[pattern.clamp_row(std::int64_t{first_row} + row)];
@@ -50,9 +51,9 @@ struct TileStrip {
     // A kernel reads x under the whole tile, so the last tile is moved back into range.
     const std::int32_t last_start = std::max(pattern.cols - tile_side, 0);
     for (;;) {
-      std::int32_t lowest = cursor.exhausted;
+      std::int32_t lowest = exhausted;
       for (int row = 0; row < rows; ++row) lowest = std::min(lowest, cursor.peek(row));
-      if (lowest == cursor.exhausted) return;
+      if (lowest == exhausted) return;
       const std::int32_t start = std::min(lowest, last_start);
       std::uint64_t bitmap = 0;
       std::size_t count = 0;
@@ -82,9 +83,9 @@ struct BandStrip {
     for (int row = 0; row < rows; ++row) offsets[row] = next_offset(row);
     std::array<std::int64_t, rows> entries;
     for (;;) {
-      std::int32_t lowest = cursor.exhausted;
+      std::int32_t lowest = exhausted;
       for (const std::int32_t offset : offsets) lowest = std::min(lowest, offset);
-      if (lowest == cursor.exhausted) return;
+      if (lowest == exhausted) return;
       std::uint32_t bitmap = 0;
       for (int row = 0; row < rows; ++row) {
         entries[row] = ValueCoder::padding;
@@ -97,13 +98,6 @@ struct BandStrip {
     }
   }
 };
-
-template <class Strip>
-std::int64_t count_units(const Pattern& pattern, std::int32_t first_row) {
-  std::int64_t units = 0;
-  Strip::for_each_unit(pattern, first_row, [&](auto&&...) { ++units; });
-  return units;
-}
 
 /// An empty strip has a block too, which writes its rows of y.
 template <class Strip>
