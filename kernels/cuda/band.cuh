@@ -17,9 +17,10 @@ namespace bitspmv::detail::gpu {
 template <class Code>
 struct BandTuning {
   static constexpr int cta_threads = 128;
-  static constexpr int resident_warps = 48;
+  /// With doubles to load, long batches gain more than many warps do; short codes are the reverse.
+  static constexpr int resident_warps = code_bytes<Code> == 8 ? 32 : 48;
   /// The most whose loads fit the registers of that many warps.
-  static constexpr int diagonals_in_flight = code_bytes<Code> == 8 ? 5 : 7;
+  static constexpr int diagonals_in_flight = code_bytes<Code> == 8 ? 9 : 7;
   static constexpr int staged_diagonals =
       divide_up(max_block_diagonals, diagonals_in_flight) * diagonals_in_flight;
   static constexpr int warp_shared_bytes = staged_diagonals * sizeof(Diagonal);
