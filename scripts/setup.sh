@@ -9,7 +9,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_dir=${BITSPMV_BUILD_DIR:-$root/build}
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
 
-essential_packages=(g++ cmake make libgtest-dev)
+essential_packages=(g++ cmake make libgtest-dev libgmock-dev)
 bench_packages=(libbenchmark-dev libeigen3-dev)
 optional_packages=(libcli11-dev zlib1g-dev libarchive-dev ninja-build python3)
 
@@ -35,6 +35,7 @@ has_package() {
     libbenchmark-dev) has_header benchmark/benchmark.h ;;
     libcli11-dev) has_header CLI/CLI.hpp ;;
     libeigen3-dev) has_header eigen3/Eigen/Core ;;
+    libgmock-dev) has_header gmock/gmock.h ;;
     libgtest-dev) has_header gtest/gtest.h ;;
     libomp-dev) dpkg-query --status libomp-dev >/dev/null 2>&1 ;;
     python3-venv) python3 -c 'import ensurepip' 2>/dev/null ;;
