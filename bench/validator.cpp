@@ -44,7 +44,7 @@ std::span<const T> chunk_of(const std::vector<T>& vector, std::int64_t chunk) {
 template <class T>
 void copy(std::span<T> to, std::span<const T> from, Device device, Stream stream) {
   if (device == Device::cuda) {
-    detail::copy_and_wait(std::as_writable_bytes(to), std::as_bytes(from), stream);
+    detail::copy_and_wait(current_gpu, std::as_writable_bytes(to), std::as_bytes(from), stream);
   } else {
     in_parallel(std::ssize(to), [&](std::int64_t i) { to[i] = from[i]; });
   }

@@ -81,11 +81,11 @@ set_up() {
   ((${#missing[@]} == 0)) || say "going on without ${missing[*]}, and the parts that need them"
 }
 
-# The first GPU's architecture. Without a GPU the oldest one, whose code later ones also run.
+# The first GPU's architecture. Without a usable GPU the oldest one, whose code later ones also run.
 gpu_architecture() {
   local capability
   capability=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader --id=0 2>/dev/null) || true
-  [[ $capability =~ ^[0-9]+\.[0-9]$ ]] || capability=7.5
+  [[ $capability =~ ^[0-9]+\.[0-9]$ ]] && ((${capability/./} >= 75)) || capability=7.5
   echo "${capability/./}"
 }
 

@@ -49,9 +49,6 @@ class Scratch;
 
 }  // namespace detail
 
-template <class T>
-class Matrix;
-
 /// Scratch memory for one multiply at a time, on the matrix that made it.
 class Workspace {
  public:

@@ -37,6 +37,10 @@ struct BuildOptions {
   Stream stream = nullptr;  ///< carries the build's GPU work
 };
 
+template <class T>
+class Matrix;
+class Workspace;
+
 /// α or β.
 template <class T>
 class Scalar {
@@ -44,13 +48,11 @@ class Scalar {
   // NOLINTNEXTLINE(google-explicit-constructor): `.alpha = 2.0` should just work.
   constexpr Scalar(T value) : value_(value) {}
 
-  [[nodiscard]] constexpr T value() const { return value_; }
-
  private:
+  friend class Matrix<T>;
+
   T value_;
 };
-
-class Workspace;
 
 template <class T>
 struct MultiplyOptions {

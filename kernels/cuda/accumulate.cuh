@@ -32,6 +32,9 @@ template <class T>
 struct Slots {
   using Bits = std::conditional_t<sizeof(T) == 8, unsigned long long, unsigned>;
   static constexpr Bits vacant = ~Bits{0};
+  /// Thousands of times what a store can take. Only a caller who lets two products overlap on one
+  /// scratch gets this far, and then has a NaN in y where the GPU would have hung.
+  static constexpr int max_polls = 1 << 18;
 
   static __device__ __forceinline__ void fill(T* slot, T value) {
     const auto bits = same_bits<Bits>(value);
@@ -52,8 +55,11 @@ struct Slots {
 #pragma unroll
     for (int i = 0; i < join_loads_per_lane; ++i) {
       if (i * stride >= count) break;
-      // Every writer has arrived, so its store is under way: this never waits for another CTA.
-      while (bits[i] == vacant) bits[i] = load_relaxed(words + i * stride);
+        // Every writer has arrived, so its store is under way: this never waits for another CTA.
+#pragma unroll 1
+      for (int polls = 0; bits[i] == vacant && polls < max_polls; ++polls) {
+        bits[i] = load_relaxed(words + i * stride);
+      }
       store_relaxed(words + i * stride, vacant);
       sum += same_bits<T>(bits[i]);
     }

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <mutex>
@@ -14,8 +13,8 @@
 namespace bitspmv::detail {
 namespace {
 
-/// Less work than this, counted in entries and rows, does not pay for waking a thread.
-constexpr std::int64_t min_work_per_thread = 1 << 14;
+/// Less work than this, counted in entries and rows, does not pay for waking the threads.
+constexpr std::int64_t min_threaded_work = 1 << 15;
 
 /// Several tasks for each thread even out blocks of unequal cost.
 constexpr std::int64_t tasks_per_thread = 8;
@@ -25,6 +24,7 @@ struct CpuScratch final : Scratch {
   explicit CpuScratch(ScratchSize size)
       : partials(size.partials, std::numeric_limits<T>::quiet_NaN()), arrivals(size.slots) {}
 
+  std::mutex mutex;
   std::vector<T> partials;
   std::vector<std::uint32_t> arrivals;
 };
@@ -46,9 +46,9 @@ class CpuBackend final : public Backend<T> {
     if (product.alpha == T{0} || product.atomic) scale(product, threads);
     if (product.alpha == T{0}) return;
 
-    std::unique_lock lock(own_scratch_mutex_, std::defer_lock);
-    if (scratch == nullptr && matrix_.scratch.slots > 0) lock.lock();
     auto& slots = scratch != nullptr ? static_cast<CpuScratch<T>&>(*scratch) : own_scratch_;
+    std::unique_lock turn(slots.mutex, std::defer_lock);
+    if (matrix_.scratch.slots > 0) turn.lock();
     product.partials = slots.partials.data();
     product.arrivals = slots.arrivals.data();
     multiply_blocks(matrix_.layouts.tile, product, threads);
@@ -62,8 +62,8 @@ class CpuBackend final : public Backend<T> {
 
  private:
   [[nodiscard]] int useful_threads() const {
-    const std::int64_t most = (matrix_.entries + matrix_.rows) / min_work_per_thread;
-    return static_cast<int>(std::clamp<std::int64_t>(most, 1, thread_count(requested_threads_)));
+    const bool is_small = matrix_.entries + matrix_.rows < min_threaded_work;
+    return is_small ? 1 : thread_count(requested_threads_);
   }
 
   static void scale(const Product<T>& product, int threads) {
@@ -84,7 +84,6 @@ class CpuBackend final : public Backend<T> {
 
   BlockedMatrix<T> matrix_;
   int requested_threads_;
-  mutable std::mutex own_scratch_mutex_;
   mutable CpuScratch<T> own_scratch_;
 };
 

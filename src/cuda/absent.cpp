@@ -29,7 +29,13 @@ DeviceMemory allocate_on_device(std::size_t /*count*/, std::size_t /*element_byt
   refuse();
 }
 
-void copy_and_wait(std::span<std::byte> to, std::span<const std::byte> from, Stream /*stream*/) {
+void fill_and_wait(const DeviceMemory& /*memory*/, std::size_t /*bytes*/, unsigned char /*byte*/,
+                   Stream /*stream*/) {
+  refuse();
+}
+
+void copy_and_wait(int /*ordinal*/, std::span<std::byte> to, std::span<const std::byte> from,
+                   Stream /*stream*/) {
   if (!to.empty() || !from.empty()) refuse();
 }
 

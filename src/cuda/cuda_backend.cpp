@@ -68,7 +68,6 @@ class CudaBackend final : public Backend<T> {
   }
 
   [[nodiscard]] std::unique_ptr<Scratch> make_scratch() const override {
-    const CurrentGpu gpu(ordinal_);
     return std::make_unique<CudaScratch>(scratch_size_, sizeof(T), ordinal_, cudaStreamPerThread);
   }
 
@@ -78,8 +77,9 @@ class CudaBackend final : public Backend<T> {
   void upload(const Element*& array, const HostArrays& host, Stream stream) {
     if (array == nullptr) return;
     const std::span<const std::byte> bytes = host.find(array);
-    arrays_.emplace_back(bytes.size(), ordinal_).copy_from(bytes, stream);
-    array = reinterpret_cast<const Element*>(arrays_.back().data());
+    const DeviceMemory& copy = arrays_.emplace_back(allocate_on_device(bytes.size(), 1, ordinal_));
+    copy_and_wait(ordinal_, {static_cast<std::byte*>(copy.get()), bytes.size()}, bytes, stream);
+    array = static_cast<const Element*>(copy.get());
   }
 
   void use_cached_kernel() {
@@ -106,7 +106,7 @@ class CudaBackend final : public Backend<T> {
   Layouts<T> layouts_;
   ScratchSize scratch_size_;
   KernelTable<T> kernels_;
-  std::vector<DeviceBuffer<std::byte>> arrays_;
+  std::vector<DeviceMemory> arrays_;
   mutable std::optional<SharedScratch> own_scratch_;  ///< only if blocks share rows
 };
 

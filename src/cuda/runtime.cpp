@@ -1,6 +1,5 @@
 #include "cuda/runtime.hpp"
 
-#include <limits>
 #include <string>
 
 #include "bitspmv/device_buffer.hpp"
@@ -10,8 +9,16 @@ namespace bitspmv {
 
 int gpu_count() {
   int count = 0;
-  if (cudaGetDeviceCount(&count) == cudaSuccess) return count;
-  cudaGetLastError();
+  if (cudaGetDeviceCount(&count) != cudaSuccess) {
+    cudaGetLastError();
+    return 0;
+  }
+  constexpr int turing = 75;
+  for (int gpu = 0; gpu < count; ++gpu) {
+    const int capability = 10 * detail::gpu_attribute(cudaDevAttrComputeCapabilityMajor, gpu) +
+                           detail::gpu_attribute(cudaDevAttrComputeCapabilityMinor, gpu);
+    if (capability >= turing) return count;
+  }
   return 0;
 }
 
@@ -88,32 +95,6 @@ void check_reachable(const void* data, std::size_t bytes, const char* name, int 
     throw Error(std::string(name) + " runs past the end of the memory that GPU " +
                 to_string(ordinal) + " can reach");
   }
-}
-
-void FreeDeviceMemory::operator()(void* memory) const noexcept { cudaFree(memory); }
-
-DeviceMemory allocate_on_device(std::size_t count, std::size_t element_bytes, int ordinal) {
-  const CurrentGpu gpu(resolve_gpu(ordinal));
-  if (count == 0) return nullptr;
-  void* memory = nullptr;
-  const bool overflows = count > std::numeric_limits<std::size_t>::max() / element_bytes;
-  const cudaError_t status =
-      overflows ? cudaErrorMemoryAllocation : cudaMalloc(&memory, count * element_bytes);
-  if (status != cudaSuccess) {
-    const std::string size = element_bytes == 1 ? "" : " × " + to_string(element_bytes);
-    check(status, ("allocate " + to_string(count) + size + " bytes of GPU memory").c_str());
-  }
-  return DeviceMemory(memory);
-}
-
-void copy_and_wait(std::span<std::byte> to, std::span<const std::byte> from, Stream stream) {
-  if (to.size() != from.size()) {
-    throw Error("cannot copy " + to_string(from.size()) + " bytes into a buffer of " +
-                to_string(to.size()));
-  }
-  if (to.empty()) return;
-  check(cudaMemcpyAsync(to.data(), from.data(), to.size(), cudaMemcpyDefault, stream), "copy");
-  check(cudaStreamSynchronize(stream), "finish a copy");
 }
 
 }  // namespace detail

@@ -10,12 +10,8 @@ namespace bitspmv::detail {
 CudaScratch::CudaScratch(ScratchSize size, std::size_t element_bytes, int ordinal, Stream stream)
     : partials(allocate_on_device(size.partials, element_bytes, ordinal)),
       arrivals(allocate_on_device(size.slots, sizeof(std::uint32_t), ordinal)) {
-  if (size.slots == 0) return;
-  check(cudaMemsetAsync(partials.get(), vacant_slot_byte, size.partials * element_bytes, stream),
-        "clear the scratch");
-  check(cudaMemsetAsync(arrivals.get(), 0, size.slots * sizeof(std::uint32_t), stream),
-        "clear the scratch");
-  check(cudaStreamSynchronize(stream), "clear the scratch");
+  fill_and_wait(partials, size.partials * element_bytes, vacant_slot_byte, stream);
+  fill_and_wait(arrivals, size.slots * sizeof(std::uint32_t), 0, stream);
 }
 
 SharedScratch::SharedScratch(ScratchSize size, std::size_t element_bytes, int ordinal,

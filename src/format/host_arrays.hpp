@@ -11,6 +11,12 @@
 
 namespace bitspmv::detail {
 
+/// Goes before each of a build's large allocations.
+template <class Element>
+void require_room(std::int64_t count) {
+  require_memory(static_cast<double>(count) * sizeof(Element), "building the matrix");
+}
+
 /// Owns the arrays that a matrix's layouts point to.
 class HostArrays {
  public:
@@ -21,7 +27,7 @@ class HostArrays {
     static_assert(alignof(Element) <= __STDCPP_DEFAULT_NEW_ALIGNMENT__);
     if (count == 0) return nullptr;
     const std::size_t bytes = count * sizeof(Element);
-    require_memory(static_cast<double>(bytes), "storing the matrix's blocks");
+    require_room<Element>(count);
     arrays_.push_back({std::make_unique_for_overwrite<std::byte[]>(bytes), bytes});
     prefer_huge_pages(arrays_.back().data.get(), bytes);
     return reinterpret_cast<Element*>(arrays_.back().data.get());

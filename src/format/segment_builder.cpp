@@ -28,6 +28,7 @@ std::vector<SegmentCut> cut_panels(const BuildContext& context, const PanelList&
   std::vector<std::int64_t> next(panels.size() + 1);
   for_each_cut([&](std::int64_t i, const SegmentCut&) { ++next[i + 1]; });
   std::partial_sum(next.begin(), next.end(), next.begin());
+  require_room<SegmentCut>(next.back());
   std::vector<SegmentCut> cuts(next.back());
   for_each_cut([&](std::int64_t i, const SegmentCut& cut) { cuts[next[i]++] = cut; });
   return cuts;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "bitspmv/error.hpp"
+#include "format/host_arrays.hpp"
 #include "support/parallel.hpp"
 
 namespace bitspmv::detail {
@@ -150,6 +151,7 @@ SortedCsr<T>::SortedCsr(const AnyCsrView<T>& csr, int threads) : values_(csr.val
 
 template <class T>
 void SortedCsr<T>::adopt_offsets(const AnyCsrView<T>& csr) {
+  require_room<std::int64_t>(csr.rows + 1);
   own_offsets_.resize(csr.rows + 1);
   pattern_.offsets = own_offsets_.data();
   if (csr.offsets.size == 0) return;
@@ -163,6 +165,7 @@ void SortedCsr<T>::adopt_offsets(const AnyCsrView<T>& csr) {
 
 template <class T>
 void SortedCsr<T>::copy_columns(const AnyCsrView<T>& csr, int threads) {
+  require_room<std::int32_t>(pattern_.entries());
   own_columns_.resize(csr.columns.size);
   with_indices(csr.columns, [&](auto columns) {
     for_each_index(pattern_.entries(), entries_per_task, threads, [&](std::int64_t entry) {
@@ -174,7 +177,9 @@ void SortedCsr<T>::copy_columns(const AnyCsrView<T>& csr, int threads) {
 
 template <class T>
 void SortedCsr<T>::sort_and_merge(int threads) {
+  require_room<T>(pattern_.entries());
   own_values_.assign(values_.begin(), values_.end());
+  require_room<std::int64_t>(std::ssize(own_offsets_));
   std::vector<std::int64_t> merged(own_offsets_.size());
   for_each_range(pattern_.rows, rows_per_task, threads, [&](std::int64_t first, std::int64_t last) {
     std::vector<std::pair<std::int32_t, T>> entries;

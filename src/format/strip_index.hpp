@@ -30,7 +30,9 @@ class StripIndex {
  public:
   StripIndex(const BuildContext& context, const PanelList& panels) : threads_(context.threads) {
     const Pattern& pattern = context.pattern;
-    strips_.reserve(panels.size() * (panel_rows / Strip::rows));
+    const std::int64_t most = std::ssize(panels) * (panel_rows / Strip::rows);
+    require_room<StripPlace>(most);
+    strips_.reserve(most);
     for (const std::int64_t panel : panels) {
       for (std::int64_t row = pattern.panel_begin(panel); row < pattern.panel_end(panel);
            row += Strip::rows) {

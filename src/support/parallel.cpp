@@ -2,35 +2,62 @@
 
 #ifdef _OPENMP
 #include <omp.h>
-#endif
+#include <pthread.h>
 
+#include <cfenv>
 #include <thread>
 #include <vector>
+#endif
 
 namespace bitspmv::detail {
 
-int thread_count([[maybe_unused]] int requested) {
 #ifdef _OPENMP
+
+namespace {
+
+/// A forked child has none of OpenMP's threads, yet libgomp would wait for them for ever.
+bool is_forked_child = false;
+
+void watch_for_forks() {
+  [[maybe_unused]] static const int status =
+      pthread_atfork(nullptr, nullptr, [] { is_forked_child = true; });
+}
+
+}  // namespace
+
+int thread_count(int requested) {
+  if (is_forked_child) return 1;
   return requested > 0 ? requested : omp_get_max_threads();
+}
+
+void run_team(int threads, TeamTask task, const void* context) {
+  watch_for_forks();
+  std::fenv_t callers_modes;
+  std::fegetenv(&callers_modes);
+  const auto run_member = [&](int thread, int team_size) {
+    std::fenv_t own_modes;
+    std::fegetenv(&own_modes);
+    std::fesetenv(&callers_modes);
+    task(context, thread, team_size);
+    std::fesetenv(&own_modes);
+  };
+#ifdef __SANITIZE_THREAD__
+  // ThreadSanitizer cannot see libgomp's barriers, and would take every hand-over for a race.
+  std::vector<std::jthread> team;
+  for (int thread = 1; thread < threads; ++thread) team.emplace_back(run_member, thread, threads);
+  run_member(0, threads);
 #else
-  return 1;
+#pragma omp parallel num_threads(threads)
+  run_member(omp_get_thread_num(), omp_get_num_threads());
 #endif
 }
 
-void run_team([[maybe_unused]] int threads, TeamTask task, const void* context) {
-#if defined(__SANITIZE_THREAD__)
-  // ThreadSanitizer cannot see libgomp's barriers, and would take every hand-over for a race.
-  std::vector<std::jthread> team;
-  for (int thread = 1; thread < threads; ++thread) {
-    team.emplace_back(task, context, thread, threads);
-  }
-  task(context, 0, threads);
-#elif defined(_OPENMP)
-#pragma omp parallel num_threads(threads)
-  task(context, omp_get_thread_num(), omp_get_num_threads());
 #else
-  task(context, 0, 1);
+
+int thread_count(int /*requested*/) { return 1; }
+
+void run_team(int /*threads*/, TeamTask task, const void* context) { task(context, 0, 1); }
+
 #endif
-}
 
 }  // namespace bitspmv::detail

@@ -9,14 +9,15 @@
 
 namespace bitspmv::detail {
 
-/// `requested` if it is positive, else what OpenMP would use. Always 1 without OpenMP.
+/// `requested` if it is positive, else what OpenMP would use. Always 1 without OpenMP, and in a
+/// child forked after threads were used.
 [[nodiscard]] int thread_count(int requested);
 
 using TeamTask = void (*)(const void* context, int thread, int team_size) noexcept;
 void run_team(int threads, TeamTask task, const void* context);
 
 /// Calls `body(thread, team_size)` on each thread of a team, which may be smaller than asked for.
-/// The body must not throw.
+/// All of them have the caller's rounding and flush-to-zero modes. The body must not throw.
 template <class Body>
 void on_each_thread(int threads, const Body& body) {
   if (threads <= 1) {
@@ -38,7 +39,9 @@ void for_each_range(std::int64_t count, std::int64_t grain, int threads, const B
   std::mutex failure_mutex;
   std::int64_t failed_piece = pieces;
   std::exception_ptr failure;
-  on_each_thread(static_cast<int>(std::min<std::int64_t>(threads, pieces)), [&](int, int) {
+  // All threads or one: libgomp ends the threads that a smaller team leaves out, and the next
+  // larger team has to start them again.
+  on_each_thread(pieces > 1 ? threads : 1, [&](int, int) {
     for (std::int64_t piece = next++; piece < pieces; piece = next++) {
       try {
         body(piece * grain, std::min(count, (piece + 1) * grain));

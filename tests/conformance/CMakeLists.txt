@@ -45,7 +45,7 @@ bitspmv_add_conformance_program(cpu LIBRARIES bitspmv_large_cases bitspmv_alloca
 
 bitspmv_add_conformance_program(gpu LIBRARIES bitspmv_large_cases bitspmv)
 if(BITSPMV_HAS_CUDA)
-  target_sources(bitspmv-gpu-tests PRIVATE ${cuda_cases})
+  target_sources(bitspmv-gpu-tests PRIVATE ${cuda_cases} cuda/pool_memory_test.cpp)
   target_link_libraries(bitspmv-gpu-tests PRIVATE CUDA::cudart_static)
 endif()
 

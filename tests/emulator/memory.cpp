@@ -55,8 +55,13 @@ cudaError_t allocate(void** memory, std::size_t bytes, cudaMemoryType type) {
 }
 
 /// Whether the range stays inside its allocation, or is plain host memory where that is allowed.
+/// Stricter than CUDA, it refuses another GPU's memory: nothing would order a copy with that GPU's
+/// work.
 bool is_valid_range(const void* pointer, std::size_t bytes, bool must_be_on_device) {
   const auto allocation = allocation_at(pointer);
+  if (allocation && allocation->type == cudaMemoryTypeDevice &&
+      allocation->device != thread_state.device)
+    return false;
   return allocation ? bytes <= allocation->end - address_of(pointer) : !must_be_on_device;
 }
 

@@ -92,7 +92,7 @@ TEST(JoinTrees, EveryLeafReachesOneRootThroughJoinsThatFit) {
   constexpr std::int64_t width = fan_in(Blocks::band);
   detail::JoinTrees trees(band_rows);
   for (const std::int64_t blocks : around({3, width, width * width, width * width * width})) {
-    const std::int32_t first = trees.add(blocks);
+    const std::int32_t first = trees.add(0, blocks);
     const std::vector<detail::Join>& joins = trees.joins();
     // The number of blocks summed in each slot. Parents come after their children.
     Indices counts(joins.size());

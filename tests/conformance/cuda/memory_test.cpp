@@ -33,6 +33,7 @@ class GpuMemory : public testing::Test {
 TEST_F(GpuMemory, BufferCopiesBothWaysAndMoves) {
   const auto stream = make_stream();
   DeviceBuffer<double> first(3);
+  EXPECT_EQ(first.to_host(), Vector(3, 0.0));
   first.copy_from(Vector{4, 5, 6}, stream.get());
   DeviceBuffer<double> second(std::move(first));
   EXPECT_EQ(second.to_host(stream.get()), (Vector{4, 5, 6}));
@@ -47,9 +48,13 @@ TEST_F(GpuMemory, UninitialisedYIsNotRead) {
     for (const Accumulate mode : {Accumulate::segmented, Accumulate::atomic}) {
       const BuildOptions options{.device = Device::cuda, .blocks = blocks, .accumulate = mode};
       const Matrix<double> matrix(csr.view(), options);
-      DeviceBuffer<double> y(2);
-      matrix.multiply(x, y);
-      EXPECT_EQ(y.to_host(), product);
+      const auto y = detail::allocate_on_device(2, sizeof(double), current_gpu);
+      const std::span on_gpu(static_cast<double*>(y.get()), 2);
+      matrix.multiply(x, on_gpu);
+      Vector result(2);
+      detail::copy_and_wait(current_gpu, std::as_writable_bytes(std::span(result)),
+                            std::as_bytes(on_gpu), nullptr);
+      EXPECT_EQ(result, product);
     }
   }
 }
