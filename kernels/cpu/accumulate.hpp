@@ -23,16 +23,20 @@ T value_at(const void* codes, const ValueTable<T>& table, std::int64_t position)
   }
 }
 
-/// y[row] ← α·sum + β·y[row]
+/// y[first_row + i] ← α·sums[i] + β·y[first_row + i], for i < count
 template <class T>
-void write_row(const Product<T>& product, std::int32_t row, T sum) {
-  T& y = product.y[row];
+void write_rows(const Product<T>& product, std::int32_t first_row, const T* sums, int count) {
+  T* const y = product.y + first_row;
+  const T alpha = product.alpha;
+  const T beta = product.beta;
   if (product.atomic) {
-    std::atomic_ref<T>(y).fetch_add(product.alpha * sum, std::memory_order_relaxed);
-  } else if (product.beta == T{0}) {
-    y = product.alpha * sum;
+    for (int i = 0; i < count; ++i) {
+      std::atomic_ref<T>(y[i]).fetch_add(alpha * sums[i], std::memory_order_relaxed);
+    }
+  } else if (beta == T{0}) {
+    for (int i = 0; i < count; ++i) y[i] = alpha * sums[i];
   } else {
-    y = product.alpha * sum + product.beta * y;
+    for (int i = 0; i < count; ++i) y[i] = alpha * sums[i] + beta * y[i];
   }
 }
 
@@ -60,8 +64,8 @@ void finish_rows(const Product<T>& product, const Join* joins, std::int32_t slot
     }
     slot = join.parent_slot;
   }
-  const int rows = std::min(static_cast<int>(width), product.rows - first_row);
-  for (int row = 0; row < rows; ++row) write_row(product, first_row + row, sums[row]);
+  write_rows(product, first_row, sums.data(),
+             std::min(static_cast<int>(width), product.rows - first_row));
 }
 
 }  // namespace bitspmv::detail::cpu

@@ -16,49 +16,57 @@ inline std::uint64_t bitmap_word(const SegmentBitmap& bitmap, int word) {
   return bits;
 }
 
-/// Leaves the sum of the block's k-th occupied row in `sums[k]`. `x_of(entry)` gathers from x.
+/// Leaves the sum of the block's k-th occupied row in `sums[k]`, and returns their number.
+/// `x_of(entry)` gathers from x.
 template <class Code, class T, class Gather>
-void sum_rows(const SegmentLayout& layout, std::int64_t index, const ValueTable<T>& table,
-              const Gather& x_of, T* sums) {
-  const auto first_value = layout.blocks[index].first_value();
-  const auto product_of = [&](int entry) {
-    return value_at<Code>(layout.codes, table, first_value + entry) * x_of(entry);
+int sum_rows(const SegmentLayout& layout, std::int64_t index, const ValueTable<T> table,
+             const Gather& x_of, T* __restrict sums) {
+  const std::int64_t first_value = layout.blocks[index].first_value();
+  const auto product_of = [&, codes = layout.codes](std::int64_t entry) {
+    return value_at<Code>(codes, table, first_value + entry) * x_of(entry);
   };
-  int entry = 0;
+  std::int64_t entry = 0;
+  int rows = 0;
   for (int word = 0; word < segment_entries / 64; ++word) {
     for (auto ends = bitmap_word(layout.row_ends[index], word); ends != 0; ends &= ends - 1) {
-      const int last = word * 64 + std::countr_zero(ends);
+      const std::int64_t last = word * 64 + std::countr_zero(ends);
       // Two sums, so that a long row does not wait for each addition in turn.
-      T even = 0;
+      T even = product_of(last);
       T odd = 0;
-      for (; entry < last; entry += 2) {
-        even += product_of(entry);
-        odd += product_of(entry + 1);
+      for (; entry + 1 < last; entry += 2) {
+        odd += product_of(entry);
+        even += product_of(entry + 1);
       }
-      if (entry == last) even += product_of(entry++);
-      *sums++ = even + odd;
+      if (entry < last) odd += product_of(entry);
+      sums[rows++] = even + odd;
+      entry = last + 1;
     }
+  }
+  return rows;
+}
+
+/// Moves the sums of the `count` occupied rows to their rows' places, with zeros between.
+template <class T>
+void spread_out(const SegmentBitmap& occupied, int count, int rows, T* sums) {
+  for (int row = rows - 1; row >= 0; --row) {
+    sums[row] = (occupied.bytes[row / 8] >> row % 8 & 1) != 0 ? sums[--count] : T{0};
   }
 }
 
 template <class T>
-void write_rows(const SegmentLayout& layout, std::int64_t index, const T* sums,
-                const Product<T>& product) {
+void finish_segment(const SegmentLayout& layout, std::int64_t index, const T* sums,
+                    const Product<T>& product) {
   const SegmentBlock block = layout.blocks[index];
-  const int owned_end = block.rows() - static_cast<int>(block.has(SegmentBlock::shared_last_row));
-  int row = 0;
-  if (block.has(SegmentBlock::shared_first_row)) {
-    finish_rows(product, layout.joins, layout.slots[index].first_row, block.first_row + row++,
-                std::array{*sums++});
+  const int begin = block.has(SegmentBlock::shared_first_row) ? 1 : 0;
+  const int end = block.rows() - (block.has(SegmentBlock::shared_last_row) ? 1 : 0);
+  write_rows(product, block.first_row + begin, sums + begin, end - begin);
+  if (begin > 0) {
+    finish_rows(product, layout.joins, layout.slots[index].first_row, block.first_row,
+                std::array{sums[0]});
   }
-  for (; row < owned_end; ++row) {
-    const bool is_occupied = !block.has(SegmentBlock::empty_rows) ||
-                             (layout.occupied_rows[index].bytes[row / 8] >> row % 8 & 1) != 0;
-    write_row(product, block.first_row + row, is_occupied ? *sums++ : T{0});
-  }
-  if (block.has(SegmentBlock::shared_last_row)) {
-    finish_rows(product, layout.joins, layout.slots[index].last_row, block.first_row + row,
-                std::array{*sums});
+  if (end < block.rows()) {
+    finish_rows(product, layout.joins, layout.slots[index].last_row, block.first_row + end,
+                std::array{sums[end]});
   }
 }
 
@@ -68,16 +76,21 @@ void multiply_block(const SegmentLayout& layout, std::int64_t index, const Value
   const SegmentBlock& block = layout.blocks[index];
   const std::uint16_t* const low = layout.columns[index].halves;
   T sums[segment_rows];
+  int occupied = 0;
   if (block.has(SegmentBlock::wide)) {
     const std::uint16_t* const high = layout.high_columns[block.base].halves;
-    const auto x_of = [&](int entry) { return product.x[high[entry] << 16 | low[entry]]; };
-    sum_rows<Code>(layout, index, table, x_of, sums);
+    const auto x_of = [=, x = product.x](std::int64_t entry) {
+      return x[high[entry] << 16 | low[entry]];
+    };
+    occupied = sum_rows<Code>(layout, index, table, x_of, sums);
   } else {
-    const T* const x = product.x + block.base;
-    sum_rows<Code>(
-        layout, index, table, [&](int entry) { return x[low[entry]]; }, sums);
+    const auto x_of = [=, x = product.x + block.base](std::int64_t entry) { return x[low[entry]]; };
+    occupied = sum_rows<Code>(layout, index, table, x_of, sums);
   }
-  write_rows(layout, index, sums, product);
+  if (block.has(SegmentBlock::empty_rows)) {
+    spread_out(layout.occupied_rows[index], occupied, block.rows(), sums);
+  }
+  finish_segment(layout, index, sums, product);
 }
 
 }  // namespace bitspmv::detail::cpu

@@ -11,6 +11,7 @@ struct KindCosts {
   // Arithmetic and cache traffic, which overlap the wait for memory. They are for doubles.
   double per_entry = 0;
   double per_unit = 0;
+  double per_ragged_diagonal = 0;
   double per_block = 0;
   double float_factor = 1;
   double uniform_factor = 1;  ///< with no values to load
@@ -56,11 +57,12 @@ constexpr DeviceCosts gpu_costs{
              .per_serial_unit_when_full = 53},
     .segment = {.per_block = 0.58, .float_factor = 0.67, .launch = 1200, .join = 1100}};
 
-// Estimates for one core. Tiles are visited bit by bit, and only a full diagonal is vectorised.
-constexpr DeviceCosts cpu_costs{.bytes_per_nanosecond = 14,
-                                .tile = {.per_entry = 1.6, .per_unit = 4, .per_block = 10},
-                                .band = {.per_unit = 20, .per_block = 25},
-                                .segment = {.per_entry = 0.9, .per_unit = 50, .per_block = 60}};
+// Estimates for one core. Tiles are visited bit by bit, and a ragged diagonal run by run.
+constexpr DeviceCosts cpu_costs{
+    .bytes_per_nanosecond = 14,
+    .tile = {.per_entry = 1.6, .per_unit = 4, .per_block = 10},
+    .band = {.per_unit = 12, .per_ragged_diagonal = 25, .per_block = 25},
+    .segment = {.per_entry = 0.9, .per_unit = 50, .per_block = 60}};
 
 const DeviceCosts& costs_of(Device device) {
   return device == Device::cuda ? gpu_costs : cpu_costs;
@@ -81,6 +83,7 @@ double CostModel::panel_time(const PanelCounts& counts, Blocks kind) const {
                                          2 * counts.rows * element_size);
   double work = static_cast<double>(counts.entries) * costs.per_entry +
                 static_cast<double>(counts.units) * costs.per_unit +
+                static_cast<double>(counts.ragged_diagonals) * costs.per_ragged_diagonal +
                 static_cast<double>(counts.blocks) * costs.per_block;
   if (element_size == sizeof(float)) work *= costs.float_factor;
   if (code_size == 0) work *= costs.uniform_factor;

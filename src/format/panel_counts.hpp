@@ -12,10 +12,11 @@ struct PanelCounts {
   std::int64_t rows = 0;
   std::int64_t entries = 0;
   std::int64_t blocks = 0;
-  std::int64_t shared_blocks = 0;  ///< blocks that share a row
-  std::int64_t units = 0;          ///< tiles, diagonals, or wide segments
-  std::int64_t empty_quads = 0;    ///< runs of 4 cells of band padding, which are never read
-  std::int64_t longest_block = 0;  ///< in tiles or diagonals
+  std::int64_t shared_blocks = 0;     ///< blocks that share a row
+  std::int64_t units = 0;             ///< tiles, diagonals, or wide segments
+  std::int64_t ragged_diagonals = 0;  ///< those that miss some of their rows
+  std::int64_t empty_quads = 0;       ///< runs of 4 cells of band padding, which are never read
+  std::int64_t longest_block = 0;     ///< in tiles or diagonals
 };
 
 /// Counts every `strip_step`-th strip of the panel; segments are always counted in full.
