@@ -1,5 +1,6 @@
 // Segments whose gather of x would swamp L2, as in power-law graphs. One CTA on each multiprocessor
 // copies the most used elements of x into shared memory, then works through a range of blocks.
+// It does not overlap the kernels before and after it, which measured slower.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -67,8 +68,6 @@ __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
   constexpr unsigned warps = Tuning::resident_warps;
   T* const cached_x = reinterpret_cast<T*>(shared_memory() + warps * Tuning::warp_shared_bytes);
   const T* const x = pinned(product.x);
-  let_next_kernel_start();
-  wait_for_earlier_kernels();
   fill_cache<Tuning::cta_threads>(layout.cache, x, cached_x);
 
   const unsigned first = blockIdx.x * layout.cache.range_blocks;

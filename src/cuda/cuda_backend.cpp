@@ -33,19 +33,22 @@ class CudaBackend final : public Backend<T> {
     layouts_.band.for_each_array(upload_all);
     layouts_.segment.for_each_array(upload_all);
     upload_all(layouts_.table.values);
-    if (layouts_.segment.cache.columns != nullptr) use_cached_kernel();
     if (layouts_.tile.block_count > 0) load_to_start_early(kernels_.tile);
     if (layouts_.band.block_count > 0) load_to_start_early(kernels_.band);
-    if (layouts_.segment.block_count > 0) load_to_start_early(kernels_.segment);
-    if (layouts_.segment.deferred_slots > 0) load_to_start_early(kernels_.join);
+    if (layouts_.segment.cache.columns != nullptr) {
+      use_cached_kernel();
+    } else if (layouts_.segment.block_count > 0) {
+      load_to_start_early(kernels_.segment);
+      if (layouts_.segment.deferred_slots > 0) load_to_start_early(kernels_.join);
+    }
     load(kernels_.scale);
     if (scratch_size_.slots > 0) own_scratch_.emplace(scratch_size_, sizeof(T), ordinal, stream);
   }
 
   void multiply(Product<T> product, Stream stream, Scratch* scratch) const override {
     const CurrentGpu gpu(ordinal_);
-    check_reachable(product.x, product.cols * sizeof(T), "x", ordinal_);
-    check_reachable(product.y, product.rows * sizeof(T), "y", ordinal_);
+    check_reachable(product.x, product.cols * sizeof(T), "x", ordinal_, stream);
+    check_reachable(product.y, product.rows * sizeof(T), "y", ordinal_, stream);
     // Kernels count on x having a first element, which their padding points to.
     const bool only_scales = product.alpha == T{0} || product.cols == 0;
     if ((only_scales || product.atomic) && product.beta != T{1}) {
@@ -89,6 +92,8 @@ class CudaBackend final : public Backend<T> {
     kernels_.segment.shared_bytes += cache.size * static_cast<int>(sizeof(T));
     // The limit belongs to the kernel, which other matrices share, so it is always the same one.
     allow_shared_bytes(kernels_.segment, cached_cta_shared_bytes(ordinal_));
+    load(kernels_.segment);
+    load(kernels_.join);
   }
 
   void launch_blocks(const Product<T>& product, Stream stream) const {

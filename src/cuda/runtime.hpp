@@ -38,6 +38,7 @@ using Event = std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, DestroyEvent>;
 [[nodiscard]] int gpu_attribute(cudaDeviceAttr attribute, int ordinal);
 
 /// Throws unless kernels on the current GPU, `ordinal`, can use both ends of the vector `name`.
-void check_reachable(const void* data, std::size_t bytes, const char* name, int ordinal);
+void check_reachable(const void* data, std::size_t bytes, const char* name, int ordinal,
+                     cudaStream_t stream);
 
 }  // namespace bitspmv::detail

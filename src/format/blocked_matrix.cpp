@@ -19,6 +19,13 @@ int min_room_to_split(Device device, std::int64_t entries) {
   return device == Device::cuda && entries >= entries_that_fill_a_gpu ? 112 : segment_entries;
 }
 
+CostModel cost_model(Device device, const Pattern& pattern, int code_size, int element_size) {
+  constexpr int index_size = 2;
+  const std::int64_t elements = std::int64_t{pattern.rows} + pattern.cols;
+  return {device, code_size, element_size, pattern.entries(),
+          pattern.entries() * (code_size + index_size) + elements * element_size};
+}
+
 /// Every decision about a matrix, before any block is built.
 template <class T>
 struct PlannedMatrix {
@@ -33,7 +40,7 @@ struct PlannedMatrix {
         kinds(plan_panels(
             {.pattern = csr.pattern(),
              .blocks = options.blocks,
-             .model = {options.device, coder.code_size(), sizeof(T), csr.pattern().entries()},
+             .model = cost_model(options.device, csr.pattern(), coder.code_size(), sizeof(T)),
              .min_room_to_split = style.min_room_to_split,
              .threads = threads})) {}
 

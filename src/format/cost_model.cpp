@@ -26,6 +26,7 @@ struct KindCosts {
 
 struct DeviceCosts {
   double bytes_per_nanosecond;
+  double cache_speedup = 1;  ///< of that rate, for the smallest matrices
   KindCosts tile;
   KindCosts band;
   KindCosts segment;
@@ -39,23 +40,27 @@ struct DeviceCosts {
 // A least-squares fit to the times of forced kinds on an H100, from 10 thousand entries to 50
 // million. It is within about 10%.
 constexpr DeviceCosts gpu_costs{
-    .bytes_per_nanosecond = 3250,
-    .tile = {.per_unit = 0.044,
-             .per_block = 0.15,
-             .float_factor = 0.7,
-             .uniform_factor = 0.4,
-             .launch = 1000,
-             .join = 1100,
-             .per_serial_unit = 32,
-             .per_serial_unit_when_full = 117},
-    .band = {.per_unit = 0.023,
+    .bytes_per_nanosecond = 3200,
+    .cache_speedup = 2.3,
+    .tile = {.per_unit = 0.042,
              .per_block = 0.18,
-             .float_factor = 0.85,
-             .launch = 800,
-             .join = 1100,
-             .per_serial_unit = 39,
-             .per_serial_unit_when_full = 53},
-    .segment = {.per_block = 0.58, .float_factor = 0.67, .launch = 1200, .join = 1100}};
+             .float_factor = 0.67,
+             .uniform_factor = 0.43,
+             .launch = 1000,
+             .join = 1000,
+             .per_serial_unit = 38,
+             .per_serial_unit_when_full = 130},
+    .band = {.per_unit = 0.023,
+             .per_block = 0.16,
+             .float_factor = 0.88,
+             .launch = 1060,
+             .join = 1000,
+             .per_serial_unit = 15,
+             .per_serial_unit_when_full = 58},
+    .segment = {.per_block = 0.6, .float_factor = 0.65, .launch = 1400, .join = 1000}};
+
+/// From this size on, nothing of a matrix is still in the cache at the next product.
+constexpr double uncached_bytes = 40e6;
 
 // Estimates for one core. Tiles are visited bit by bit, and a ragged diagonal run by run.
 constexpr DeviceCosts cpu_costs{
@@ -87,7 +92,10 @@ double CostModel::panel_time(const PanelCounts& counts, Blocks kind) const {
                 static_cast<double>(counts.blocks) * costs.per_block;
   if (element_size == sizeof(float)) work *= costs.float_factor;
   if (code_size == 0) work *= costs.uniform_factor;
-  return overlapped(bytes / costs_of(device).bytes_per_nanosecond, work);
+  const double uncached = std::min(1.0, static_cast<double>(footprint) / uncached_bytes);
+  const double rate = costs_of(device).bytes_per_nanosecond *
+                      std::lerp(costs_of(device).cache_speedup, 1.0, uncached);
+  return overlapped(bytes / rate, work);
 }
 
 double CostModel::start_time(const PanelCounts& counts, Blocks kind) const {

@@ -11,9 +11,10 @@ inline constexpr std::int64_t entries_that_fill_a_gpu = 1 << 21;
 
 struct CostModel {
   Device device;
-  int code_size;         ///< bytes of a stored value
-  int element_size;      ///< bytes of an element of x
-  std::int64_t entries;  ///< of the whole matrix
+  int code_size;           ///< bytes of a stored value
+  int element_size;        ///< bytes of an element of x
+  std::int64_t entries;    ///< of the whole matrix
+  std::int64_t footprint;  ///< roughly, the bytes of the whole matrix, x and y
 
   /// The panel's share of the time of a busy device, in nanoseconds.
   [[nodiscard]] double panel_time(const PanelCounts& counts, Blocks kind) const;

@@ -21,13 +21,14 @@ PanelCounts count_strips(const Pattern& pattern, std::int64_t panel, int strip_s
   for (std::int64_t row = pattern.panel_begin(panel); row < pattern.panel_end(panel);
        row += std::int64_t{strip_step} * Strip::rows) {
     std::int64_t units = 0;
-    Strip::for_each_unit(pattern, static_cast<std::int32_t>(row), [&](auto, auto bitmap, auto) {
-      ++units;
-      if constexpr (std::is_same_v<Strip, BandStrip>) {
-        counts.ragged_diagonals += ~bitmap != 0 ? 1 : 0;
-        counts.empty_quads += empty_quads(bitmap);
-      }
-    });
+    Strip::for_each_unit(pattern, static_cast<std::int32_t>(row),
+                         [&](auto, [[maybe_unused]] auto bitmap, auto) {
+                           ++units;
+                           if constexpr (std::is_same_v<Strip, BandStrip>) {
+                             counts.ragged_diagonals += ~bitmap != 0 ? 1 : 0;
+                             counts.empty_quads += empty_quads(bitmap);
+                           }
+                         });
     const std::int64_t blocks = count_blocks<Strip>(units);
     counts.rows += pattern.clamp_row(row + Strip::rows) - row;
     counts.entries += pattern.entries_in(row, Strip::rows);

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -93,6 +95,17 @@ std::string in_binary_units(double bytes) {
   std::string text = std::to_string(tenths / 10);
   if (unit > 0) text.append(".").append(std::to_string(tenths % 10));
   return text + units.at(unit);
+}
+
+bool is_known_readable([[maybe_unused]] const void* address) {
+#ifdef __linux__
+  char byte = 0;
+  const iovec to{&byte, 1};
+  const iovec from{const_cast<void*>(address), 1};
+  return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == 1;
+#else
+  return false;
+#endif
 }
 
 void require_memory(double bytes, const std::string& what) {

@@ -1,4 +1,4 @@
-// What the library asks of the system before a large allocation.
+// What the library asks of the system about host memory.
 #pragma once
 
 #include <cstddef>
@@ -13,6 +13,9 @@ void require_memory(double bytes, const std::string& what);
 
 /// A hint, for memory that is not yet touched. Scattered writes then miss the TLB far less.
 void prefer_huge_pages(void* memory, std::size_t bytes);
+
+/// Asks the system, so a bad address does no harm. False too where the system will not say.
+[[nodiscard]] bool is_known_readable(const void* address);
 
 /// "1.5 GiB".
 [[nodiscard]] std::string in_binary_units(double bytes);

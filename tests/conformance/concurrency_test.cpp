@@ -1,9 +1,7 @@
 // Promise 6 for host threads. Streams and graphs are in cuda/.
-#include <thread>
-#include <vector>
-
 #include "tests/support/geometry.hpp"
 #include "tests/support/subject.hpp"
+#include "tests/support/threads.hpp"
 
 namespace bitspmv::test {
 namespace {
@@ -11,12 +9,6 @@ namespace {
 class HostThreads : public VariantTest {
  protected:
   static constexpr unsigned thread_count = 4;
-
-  template <class Body>
-  static void on_threads(const Body& body) {
-    std::vector<std::jthread> threads;
-    for (unsigned thread = 0; thread < thread_count; ++thread) threads.emplace_back(body, thread);
-  }
 
   /// Adds A·x to y again and again, with an x of the thread's own, so no wrong sum goes unseen.
   void accumulate(const Subject& subject, unsigned thread, Workspace* workspace) const {
@@ -32,19 +24,20 @@ class HostThreads : public VariantTest {
 
 TEST_P(HostThreads, ShareTheMatrixsOwnScratch) {
   const auto subject = Subject::build(a, GetParam());
-  on_threads([&](unsigned thread) { accumulate(*subject, thread, nullptr); });
+  on_threads(thread_count, [&](unsigned thread) { accumulate(*subject, thread, nullptr); });
 }
 
 TEST_P(HostThreads, OverlapWithWorkspaces) {
   const auto subject = Subject::build(a, GetParam());
-  on_threads([&](unsigned thread) {
+  on_threads(thread_count, [&](unsigned thread) {
     Workspace workspace = subject->workspace();
     accumulate(*subject, thread, thread == 0 ? nullptr : &workspace);
   });
 }
 
 TEST_P(HostThreads, BuildTheirOwnMatrices) {
-  on_threads([&](unsigned thread) { accumulate(*Subject::build(a, GetParam()), thread, nullptr); });
+  on_threads(thread_count,
+             [&](unsigned thread) { accumulate(*Subject::build(a, GetParam()), thread, nullptr); });
 }
 
 BITSPMV_RUN_IN_VARIANTS(HostThreads);

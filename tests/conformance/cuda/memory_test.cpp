@@ -92,6 +92,11 @@ TEST_F(GpuMemory, OrdinaryHostMemoryIsRefusedUnlessTheGpuReachesIt) {
   DeviceBuffer<double> y(host);
   EXPECT_TRUE(throws("x is in ordinary host memory", [&] { a.multiply(host, y); }));
   EXPECT_TRUE(throws("y is in ordinary host memory", [&] { a.multiply(x, host); }));
+  const auto stream = make_stream();
+  const auto graph = capture(stream.get(), [&] {
+    EXPECT_TRUE(throws("y is in ordinary host memory",
+                       [&] { a.multiply(x, host, {.stream = stream.get()}); }));
+  });
   EXPECT_EQ(host, Vector(2, 7));
   EXPECT_EQ(y.to_host(), Vector(2, 7));
 }

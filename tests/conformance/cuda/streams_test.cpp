@@ -2,12 +2,12 @@
 #include <cuda_runtime_api.h>
 
 #include <optional>
-#include <thread>
 #include <vector>
 
 #include "tests/conformance/cuda/handles.hpp"
 #include "tests/support/geometry.hpp"
 #include "tests/support/subject.hpp"
+#include "tests/support/threads.hpp"
 
 namespace bitspmv::test {
 namespace {
@@ -74,14 +74,9 @@ TEST_P(Streams, ShareOneMatrix) {
 
 TEST_P(Streams, ShareOneMatrixFromTheirOwnThreads) {
   std::vector<Client> clients = make_clients(Workspaces::every_other);
-  std::vector<std::jthread> threads;
-  threads.reserve(clients.size());
-  for (Client& client : clients) {
-    threads.emplace_back([&] {
-      for (int i = 0; i < repeats; ++i) client.multiply();
-    });
-  }
-  threads.clear();
+  on_threads(clients.size(), [&](unsigned thread) {
+    for (int i = 0; i < repeats; ++i) clients[thread].multiply();
+  });
   for (const Client& client : clients) expect_products(client, repeats);
 }
 
