@@ -20,8 +20,6 @@ int attribute_value(cudaDeviceAttr attribute) {
   }
   static const std::map<cudaDeviceAttr, int> values{
       {cudaDevAttrMultiProcessorCount, 132},
-      {cudaDevAttrL2CacheSize, 50 << 20},
-      {cudaDevAttrMaxThreadsPerMultiProcessor, 2048},
       {cudaDevAttrMaxSharedMemoryPerBlockOptin, max_shared_bytes},
       {cudaDevAttrComputeCapabilityMajor, 9},
       {cudaDevAttrComputeCapabilityMinor, 0}};
