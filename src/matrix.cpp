@@ -8,14 +8,17 @@
 #include "arguments.hpp"
 #include "bitspmv/error.hpp"
 #include "cuda/building/gpu_builder.hpp"
+#include "cuda/ordinal.hpp"
 #include "format/view_checks.hpp"
 #include "matrix_state.hpp"
 #include "support/exhaustion.hpp"
+#include "support/parallel.hpp"
 
 namespace bitspmv {
 namespace {
 
 using detail::check_enum;
+using detail::max_threads;
 using std::to_string;
 
 std::uint64_t next_serial_number() {
@@ -27,7 +30,6 @@ void check_options(const BuildOptions& options) {
   check_enum(options.device, Device::cuda, "device");
   check_enum(options.blocks, Blocks::segment, "blocks");
   check_enum(options.accumulate, Accumulate::atomic, "accumulate");
-  constexpr int max_threads = 4096;  // OpenMP ends the process when it cannot start a thread.
   if (options.threads < 0 || options.threads > max_threads) {
     throw Error("threads is " + to_string(options.threads) + ", but must be from 0 to " +
                 to_string(max_threads));
@@ -58,7 +60,7 @@ Matrix<T>::Matrix(const detail::AnyView& view, const BuildOptions& options) {
   const bool is_symmetric = view.symmetry == Symmetry::symmetric ||
                             (view.symmetry == Symmetry::hermitian && std::is_floating_point_v<T>);
   BuildOptions settled = options;
-  settled.ordinal = is_on_gpu ? detail::choose_gpu(options.ordinal) : 0;
+  settled.ordinal = is_on_gpu ? detail::resolve_gpu(options.ordinal) : 0;
   // Whether a Hermitian triangle needs the plan shows only once its diagonal has been read.
   const bool may_be_hermitian = view.symmetry == Symmetry::hermitian && !options.updatable;
   settled.transpose = options.transpose && !is_symmetric && !may_be_hermitian;

@@ -2,12 +2,15 @@
 #include "cuda/absent.hpp"
 #include "backend.hpp"
 #include "bitspmv/device_buffer.hpp"
+#include "cuda/ordinal.hpp"
 
 namespace bitspmv {
 
 int gpu_count() { return 0; }
 
 namespace detail {
+
+int resolve_gpu(int /*ordinal*/) { refuse(); }
 
 template <class T>
 CacheRoom cache_room_of_gpu(int /*ordinal*/) {

@@ -8,13 +8,12 @@
 #include <optional>
 #include <type_traits>
 
+#include "cuda/ordinal.hpp"
+
 namespace bitspmv::detail {
 
 /// Throws Error unless `status` is success. `action` completes "CUDA could not …".
 void check(cudaError_t status, const char* action);
-
-/// The number of the GPU that `ordinal` names. Throws if there is none.
-[[nodiscard]] int resolve_gpu(int ordinal);
 
 /// Makes a GPU current, and gives the caller's back at the end.
 class CurrentGpu {

@@ -4,6 +4,7 @@
 #include <omp.h>
 #include <pthread.h>
 
+#include <array>
 #include <cfenv>
 #include <thread>
 #include <vector>
@@ -23,6 +24,43 @@ void watch_for_forks() {
       pthread_atfork(nullptr, nullptr, [] { is_forked_child = true; });
 }
 
+/// How many of `wanted` more threads can live at once. It starts them to see, since address space,
+/// control groups and `ulimit -u` each set a limit.
+int startable_threads(int wanted) {
+  std::array<pthread_t, 2 * std::size_t{max_threads}> threads;
+  std::mutex gate;
+  const auto pass_gate = [](void* mutex) -> void* {
+    const std::scoped_lock lock(*static_cast<std::mutex*>(mutex));
+    return nullptr;
+  };
+  int started = 0;
+  {
+    const std::scoped_lock closed(gate);
+    while (started < wanted && pthread_create(&threads[started], nullptr, pass_gate, &gate) == 0) {
+      ++started;
+    }
+  }
+  for (int thread = 0; thread < started; ++thread) pthread_join(threads[thread], nullptr);
+  return started;
+}
+
+/// OpenMP ends the process when it cannot start a thread. It keeps a pool for each calling thread,
+/// so only a team that is larger than the caller's earlier ones needs a trial.
+int affordable_team(int threads) {
+  thread_local int most_asked = 1;
+  thread_local int most_granted = 1;
+  threads = std::min(threads, max_threads);
+  if (threads > most_asked) {
+    most_asked = threads;
+    const int more = threads - most_granted;
+    const int with_margin = more + more / 4 + 1;
+    const int started = startable_threads(with_margin);
+    // Near a limit, half of the room is left for the data.
+    most_granted += started == with_margin ? more : started / 2;
+  }
+  return std::min(threads, most_granted);
+}
+
 }  // namespace
 
 int thread_count(int requested) {
@@ -32,6 +70,7 @@ int thread_count(int requested) {
 
 void run_team(int threads, TeamTask task, const void* context) {
   watch_for_forks();
+  threads = affordable_team(threads);
   std::fenv_t callers_modes;
   std::fegetenv(&callers_modes);
   const auto run_member = [&](int thread, int team_size) {

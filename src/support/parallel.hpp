@@ -9,6 +9,8 @@
 
 namespace bitspmv::detail {
 
+inline constexpr int max_threads = 4096;
+
 /// `requested` if it is positive, else what OpenMP would use. Always 1 without OpenMP, inside a
 /// parallel region that allows no nested one, and in a child forked after threads were used.
 [[nodiscard]] int thread_count(int requested);

@@ -193,6 +193,15 @@ TEST_F(Program, RefusesWhatExceedsACapOnMemory) {
   expect_refused(cap + "bitspmv multiply wide.mtx --device cpu", "wide.mtx: not enough memory");
 }
 
+TEST_F(Program, UsesFewerThreadsWhenTheirStacksExceedACapOnMemory) {
+  const std::string cap = "ulimit -v 400000; ulimit -s 8192; ";
+  if (run(cap + "bitspmv --version").status != 0) {
+    GTEST_SKIP() << "a build with sanitizers cannot start under a cap on its address space";
+  }
+  const std::string command = "bitspmv multiply grid7:30 --device cpu";
+  EXPECT_EQ(output_of(cap + "OMP_NUM_THREADS=100 " + command), output_of(command));
+}
+
 TEST_F(Program, ExplainsItsUsage) {
   EXPECT_THAT(output_of("bitspmv --help"), HasSubstr("multiply"));
   EXPECT_THAT(output_of("bitspmv generate --help"), HasSubstr("grid7"));

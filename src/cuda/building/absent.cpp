@@ -7,6 +7,4 @@ namespace bitspmv::detail {
 
 const Builder& gpu_builder() { refuse(); }
 
-int choose_gpu(int /*ordinal*/) { refuse(); }
-
 }  // namespace bitspmv::detail

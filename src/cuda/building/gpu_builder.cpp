@@ -197,6 +197,4 @@ const Builder& gpu_builder() {
   return builder;
 }
 
-int choose_gpu(int ordinal) { return resolve_gpu(ordinal); }
-
 }  // namespace bitspmv::detail
