@@ -27,10 +27,17 @@ struct BandTuning {
   static constexpr int warp_shared_bytes = staged_diagonals * sizeof(Diagonal);
 };
 
-/// Past the block's end, the staged diagonals are empty.
+__device__ __forceinline__ void look_past(const BandLayout& layout, const BandBlock& block,
+                                          unsigned index) {
+  look_ahead(layout.blocks, std::int64_t{index} + lookahead_blocks, layout.block_count);
+  look_ahead(layout.diagonals, block.first_diagonal() + lookahead_units, layout.diagonal_count);
+}
+
+/// The block's diagonals in the warp's shared memory. Past the block's end, they are empty.
 template <class Tuning>
-__device__ __forceinline__ void stage_diagonals(const BandLayout& layout, const BandBlock& block,
-                                                Diagonal* staged) {
+__device__ __forceinline__ const Diagonal* stage_diagonals(const BandLayout& layout,
+                                                           const BandBlock& block) {
+  auto* const staged = warp_shared_memory<Diagonal, Tuning::staged_diagonals>();
   const uint2* const words =
       pinned(reinterpret_cast<const uint2*>(layout.diagonals + block.first_diagonal()));
   constexpr int rounds = divide_up(Tuning::staged_diagonals, warp_lanes);
@@ -48,6 +55,7 @@ __device__ __forceinline__ void stage_diagonals(const BandLayout& layout, const 
     }
   }
   __syncwarp();
+  return staged;
 }
 
 template <class T, class Code, int count>
@@ -77,10 +85,8 @@ __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
   const unsigned index = warp_in_grid<Tuning::cta_threads>();
   if (index >= layout.block_count) return;
   const BandBlock block = layout.blocks[index];
-  look_ahead(layout.blocks, std::int64_t{index} + lookahead_blocks, layout.block_count);
-  look_ahead(layout.diagonals, block.first_diagonal() + lookahead_units, layout.diagonal_count);
-  auto* const staged = warp_shared_memory<Diagonal, Tuning::staged_diagonals>();
-  stage_diagonals<Tuning>(layout, block, staged);
+  look_past(layout, block, index);
+  const Diagonal* const staged = stage_diagonals<Tuning>(layout, block);
 
   const Code* lane_codes =
       codes_from<Code>(layout.codes, block.first_diagonal() * band_rows + lane_id());

@@ -98,10 +98,8 @@ __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
   const unsigned index = warp_in_grid<Tuning::cta_threads>();
   if (index >= layout.block_count) return;
   const BandBlock block = layout.blocks[index];
-  look_ahead(layout.blocks, std::int64_t{index} + lookahead_blocks, layout.block_count);
-  look_ahead(layout.diagonals, block.first_diagonal() + lookahead_units, layout.diagonal_count);
-  auto* const staged = warp_shared_memory<Diagonal, Tuning::staged_diagonals>();
-  stage_diagonals<Tuning>(layout, block, staged);
+  look_past(layout, block, index);
+  const Diagonal* const staged = stage_diagonals<Tuning>(layout, block);
 
   const Code* lane_codes =
       codes_from<Code>(layout.codes, block.first_diagonal() * band_rows + lane_id());
