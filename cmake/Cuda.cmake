@@ -1,6 +1,14 @@
 # Enables CUDA as BITSPMV_CUDA asks, and sets BITSPMV_HAS_CUDA.
 
 set(BITSPMV_HAS_CUDA OFF)
+# NVIDIA's installers leave the toolkit off the PATH, where CMake would not look.
+if(BITSPMV_CUDA AND NOT DEFINED CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+  find_program(nvcc_path nvcc PATHS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES bin
+               NO_CACHE)
+  if(nvcc_path)
+    set(ENV{CUDACXX} ${nvcc_path})
+  endif()
+endif()
 if(BITSPMV_CUDA STREQUAL "AUTO")
   include(CheckLanguage)
   check_language(CUDA)

@@ -1,0 +1,5 @@
+nanobind_add_module(bitspmv_cases NB_DOMAIN bitspmv cases.cpp)
+bitspmv_configure_python_module(bitspmv_cases)
+target_link_libraries(bitspmv_cases PRIVATE bitspmv_bench_cases)
+set_target_properties(bitspmv_cases PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${bitspmv_python_dir})
+set_target_properties(bitspmv_bench_cases bitspmv_generators PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -1,0 +1,117 @@
+"""Other libraries' sparse matrices, taken apart into their arrays."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ._dtypes import DType
+from ._libraries import NUMPY, Array, Library, library_named, library_of
+from ._native import Form
+
+_INDEX_TYPES = (np.dtype("int32"), np.dtype("int64"))
+
+
+@dataclass(frozen=True)
+class Entries:
+    library: Library
+    form: Form
+    shape: tuple[int, int]
+    outer: Array  # the offsets, or for COO the rows
+    inner: Array
+    values: Array
+
+    @property
+    def gpu(self) -> int | None:
+        return self.library.gpu_of(self.values)
+
+    def plain(self, dtype: DType) -> Entries:
+        """The same in arrays that the C++ library can read."""
+        return replace(
+            self,
+            outer=self._plain_indices(self.outer),
+            inner=self._plain_indices(self.inner),
+            values=self.library.plain(self.values, dtype),
+        )
+
+    def on_host(self) -> Entries:
+        arrays = map(self.library.to_numpy, (self.outer, self.inner, self.values))
+        return Entries(NUMPY, self.form, self.shape, *arrays)
+
+    def is_sorted_csr(self) -> bool:
+        """Whether the values are in the order of an export. The indices must be valid."""
+        if self.form is not Form.csr:
+            return False
+        with self.library.using(self.gpu):
+            falls = self.inner[1:] <= self.inner[:-1]
+            starts = self.outer[1:-1]
+            starts = starts[(starts > self.outer[:-2]) & (starts < len(self.inner))]
+            return bool(falls.sum() == falls[starts - 1].sum())
+
+    def _plain_indices(self, indices: Array) -> Array:
+        dtype = self.library.dtype_of(indices)
+        if dtype.kind not in "iu":
+            raise TypeError(f"m has indices of dtype {dtype}, but they must be integers")
+        return self.library.plain(indices, dtype if dtype in _INDEX_TYPES else _INDEX_TYPES[1])
+
+
+def entries_of(m: Any) -> Entries:
+    if isinstance(m, Entries):
+        return m
+    for module_name, library_name in (("scipy.sparse", "numpy"), ("cupyx.scipy.sparse", "cupy")):
+        if module_name in sys.modules and sys.modules[module_name].issparse(m):
+            return _checked(_from_scipy_like(m, library_named(library_name)))
+    if (library := library_of(m)).module_name == "torch":
+        return _checked(_from_tensor(m, library))
+    raise TypeError(
+        "m must be a sparse matrix or array of SciPy or CuPy, or a sparse PyTorch tensor, "
+        f"not {type(m).__name__}"
+    )
+
+
+def _shape_of(m: Any) -> tuple[int, int]:
+    if len(m.shape) != 2:
+        raise ValueError(f"m has shape {tuple(m.shape)}, but must have two dimensions")
+    return int(m.shape[0]), int(m.shape[1])
+
+
+def _from_scipy_like(m: Any, library: Library) -> Entries:
+    shape = _shape_of(m)
+    # Unlike tocsr(), this keeps the order of a block matrix's data.
+    if m.format in ("coo", "bsr"):
+        m = m.tocoo(copy=False)
+        return Entries(library, Form.coo, shape, m.row, m.col, m.data)
+    if m.format != "csc":
+        m = m.tocsr()
+    # SciPy allows unused room at the end.
+    return Entries(library, Form[m.format], shape, m.indptr, m.indices[: m.nnz], m.data[: m.nnz])
+
+
+def _from_tensor(m: Any, library: Library) -> Entries:
+    shape = _shape_of(m)
+    layout = str(m.layout)
+    if not layout.startswith("torch.sparse"):
+        raise TypeError("m is a dense tensor; make it sparse with .to_sparse_csr()")
+    if m.dense_dim() != 0:
+        raise ValueError("m has a dense dimension, but both must be sparse")
+    m = m.detach()
+    if layout == "torch.sparse_csr":
+        return Entries(library, Form.csr, shape, m.crow_indices(), m.col_indices(), m.values())
+    if layout == "torch.sparse_csc":
+        return Entries(library, Form.csc, shape, m.ccol_indices(), m.row_indices(), m.values())
+    if layout == "torch.sparse_coo":
+        # indices() and values() refuse a tensor that is not coalesced.
+        return Entries(library, Form.coo, shape, m._indices()[0], m._indices()[1], m._values())
+    raise TypeError(f"m has the layout {layout}; convert it with .to_sparse_coo()")
+
+
+def _checked(entries: Entries) -> Entries:
+    """A matrix's arrays can be replaced by anything after it was made."""
+    for array in (entries.outer, entries.inner, entries.values):
+        entries.library.accept(array, "m")
+        if array.ndim != 1 or entries.library.gpu_of(array) != entries.gpu:
+            raise ValueError("m's indices and values must be vectors, and on one device")
+    return entries

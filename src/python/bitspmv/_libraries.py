@@ -1,0 +1,230 @@
+"""What the package needs of NumPy, CuPy and PyTorch. The last two are used only once the caller
+has imported them."""
+
+from __future__ import annotations
+
+import importlib
+import sys
+from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ._dtypes import ELEMENT_TYPES, DType
+
+Array: TypeAlias = Any
+Shape: TypeAlias = tuple[int, ...]
+
+
+class Library(ABC):
+    module_name: str
+    noun: str
+
+    def accept(self, array: Any, name: str) -> Array:
+        """The user's argument `name` as a dense array."""
+        return array
+
+    def check_writable(self, array: Array, name: str) -> None:
+        return
+
+    def note_written(self, array: Array) -> None:
+        return
+
+    def dtype_of(self, array: Array) -> DType:
+        dtype: DType = array.dtype
+        return dtype
+
+    def using(self, gpu: int | None) -> AbstractContextManager[object]:
+        """Makes the library's own operations run on that device."""
+        return nullcontext()
+
+    @abstractmethod
+    def gpu_of(self, array: Array) -> int | None: ...
+
+    @abstractmethod
+    def can_be_on(self, gpu: int | None) -> bool: ...
+
+    @abstractmethod
+    def stream(self, gpu: int | None) -> int:
+        """The current stream."""
+
+    @abstractmethod
+    def address(self, array: Array) -> int: ...
+
+    @abstractmethod
+    def is_plain(self, array: Array) -> bool:
+        """Whether the elements lie from the address on, in order, as C++ would hold them."""
+
+    @abstractmethod
+    def empty(self, shape: Shape, dtype: DType, gpu: int | None) -> Array: ...
+
+    @abstractmethod
+    def to_numpy(self, array: Array) -> Array: ...
+
+    def plain(self, array: Array, dtype: DType) -> Array:
+        """The array itself if it is plain and of that type, and else a copy that is."""
+        if self.dtype_of(array) == dtype and self.is_plain(array):
+            return array
+        gpu = self.gpu_of(array)
+        copy = self.empty(tuple(array.shape), dtype, gpu)
+        with self.using(gpu):
+            copy[...] = array
+        return copy
+
+
+class NumPy(Library):
+    module_name = "numpy"
+    noun = "a NumPy array"
+
+    def accept(self, array: Any, name: str) -> Array:
+        if np.ma.is_masked(array):
+            raise ValueError(f"{name} has masked elements; give them values with .filled()")
+        dense = np.asarray(array)
+        if dense.dtype == object and dense.ndim == 0:
+            raise TypeError(f"{name} must be a dense array, not {type(array).__name__}")
+        return dense
+
+    def check_writable(self, array: Array, name: str) -> None:
+        if not array.flags.writeable:
+            raise ValueError(f"{name} is read-only")
+
+    def gpu_of(self, array: Array) -> None:
+        return None
+
+    def can_be_on(self, gpu: int | None) -> bool:
+        return gpu is None
+
+    def stream(self, gpu: int | None) -> int:
+        return 0
+
+    def address(self, array: Array) -> int:
+        return int(array.ctypes.data)
+
+    def is_plain(self, array: Array) -> bool:
+        return bool(array.flags.c_contiguous and array.flags.aligned)
+
+    def empty(self, shape: Shape, dtype: DType, gpu: int | None) -> Array:
+        return np.empty(shape, dtype)
+
+    def to_numpy(self, array: Array) -> Array:
+        return array
+
+
+class CuPy(Library):
+    module_name = "cupy"
+    noun = "a CuPy array"
+
+    def __init__(self) -> None:
+        self._cupy = importlib.import_module("cupy")
+
+    def using(self, gpu: int | None) -> AbstractContextManager[object]:
+        device: AbstractContextManager[object] = self._cupy.cuda.Device(gpu)
+        return device
+
+    def gpu_of(self, array: Array) -> int:
+        return int(array.data.device_id)
+
+    def can_be_on(self, gpu: int | None) -> bool:
+        return gpu is not None
+
+    def stream(self, gpu: int | None) -> int:
+        return int(self._cupy.cuda.get_current_stream(gpu).ptr)
+
+    def address(self, array: Array) -> int:
+        return int(array.data.ptr)
+
+    def is_plain(self, array: Array) -> bool:
+        return bool(array.flags.c_contiguous)
+
+    def empty(self, shape: Shape, dtype: DType, gpu: int | None) -> Array:
+        if self._cupy.cuda.get_device_id() == gpu:
+            return self._cupy.ndarray(shape, dtype)
+        with self.using(gpu):
+            return self._cupy.ndarray(shape, dtype)
+
+    def to_numpy(self, array: Array) -> Array:
+        return array.get()
+
+
+class PyTorch(Library):
+    module_name = "torch"
+    noun = "a PyTorch tensor"
+
+    def __init__(self) -> None:
+        torch = self._torch = importlib.import_module("torch")
+        integers = [f"{kind}{bits}" for kind in ("int", "uint") for bits in (8, 16, 32, 64)]
+        names = ["bool", *integers, "float16", *map(str, ELEMENT_TYPES)]
+        self._to_torch = {np.dtype(n): getattr(torch, n) for n in names if hasattr(torch, n)}
+        self._from_torch = {theirs: ours for ours, theirs in self._to_torch.items()}
+        # NumPy lacks it. It promotes as the other half-precision type does.
+        self._from_torch[torch.bfloat16] = np.dtype("float16")
+        # The public call takes as long as a small product.
+        self._stream_of = getattr(torch._C, "_cuda_getCurrentRawStream", None) or (
+            lambda gpu: torch.cuda.current_stream(gpu).cuda_stream
+        )
+
+    def accept(self, array: Any, name: str) -> Array:
+        if array.layout is not self._torch.strided:
+            raise TypeError(f"{name} must be a dense tensor, not {array.layout}")
+        if not (array.is_cuda or array.is_cpu):
+            raise ValueError(f"{name} is on {array.device}, but must be on the CPU or a CUDA GPU")
+        if array.requires_grad and self._torch.is_grad_enabled():
+            raise ValueError(f"{name} requires a gradient, which bitspmv would lose; detach() it")
+        return array
+
+    def note_written(self, array: Array) -> None:
+        # Autograd must learn that a tensor which it may have saved has changed.
+        if not array.is_inference():
+            self._torch.autograd.graph.increment_version(array)
+
+    def dtype_of(self, array: Array) -> DType:
+        try:
+            return self._from_torch[array.dtype]
+        except KeyError:
+            raise TypeError(f"bitspmv takes no tensor of dtype {array.dtype}") from None
+
+    def gpu_of(self, array: Array) -> int | None:
+        return int(array.get_device()) if array.is_cuda else None
+
+    def can_be_on(self, gpu: int | None) -> bool:
+        return gpu is None or bool(self._torch.cuda.is_available())
+
+    def stream(self, gpu: int | None) -> int:
+        return 0 if gpu is None else int(self._stream_of(gpu))
+
+    def address(self, array: Array) -> int:
+        return int(array.data_ptr())
+
+    def is_plain(self, array: Array) -> bool:
+        # conj() and the imaginary part of its result only set a flag.
+        return bool(array.is_contiguous() and not array.is_conj() and not array.is_neg())
+
+    def empty(self, shape: Shape, dtype: DType, gpu: int | None) -> Array:
+        device = "cpu" if gpu is None else gpu
+        return self._torch.empty(shape, dtype=self._to_torch[dtype], device=device)
+
+    def to_numpy(self, array: Array) -> Array:
+        return array.numpy(force=True)
+
+
+NUMPY = NumPy()
+
+
+@cache
+def library_named(module_name: str) -> Library:
+    return {"numpy": lambda: NUMPY, "cupy": CuPy, "torch": PyTorch}[module_name]()
+
+
+@cache
+def _library_for(array_type: type) -> Library:
+    for module_name, class_name in (("cupy", "ndarray"), ("torch", "Tensor")):
+        if issubclass(array_type, getattr(sys.modules.get(module_name), class_name, ())):
+            return library_named(module_name)
+    return NUMPY
+
+
+def library_of(array: Any) -> Library:
+    """NumPy stands for anything that is neither CuPy's nor PyTorch's."""
+    return _library_for(array.__class__)

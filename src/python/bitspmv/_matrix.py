@@ -1,0 +1,226 @@
+"""The public class."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Literal, TypeVar, overload
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from . import _pickling
+from ._devices import choose_device, device_name
+from ._dtypes import matrix_type
+from ._entries import Entries, entries_of
+from ._libraries import NUMPY, library_of
+from ._native import Blocks, Form
+from ._products import multiply, operator_of
+from ._stored import Options, Stored
+
+Vectors = TypeVar("Vectors")
+_ndarray = np.ndarray
+_empty = np.empty
+
+
+class Matrix:
+    """A sparse matrix in bitmap-blocked form, on the CPU or on one GPU. It owns a copy of `m`.
+
+    Args:
+        m: A sparse matrix or array of SciPy or CuPy, a sparse PyTorch tensor, or a Matrix.
+        device: "cpu", "cuda" or "cuda:N". By default, where `m` is.
+        dtype: float32, float64, complex64 or complex128. By default `m`'s; float64 for integers.
+        blocks: One kind of block for all rows, or "auto" to let the planner choose.
+        accumulate: "segmented" gives the same bits on every run. "atomic" does not, but
+            multiplies by the transpose without a second copy.
+        transpose: Build that second copy now, not in the first transposed product.
+        updatable: Allow `update_values`. It turns `compress` off.
+        compress: Store the values in fewer bytes where that loses nothing.
+        threads: For building and for products on the CPU; 0 follows OpenMP.
+    """
+
+    # Pickles name the class, and must not name a private module.
+    __module__ = "bitspmv"
+    # Makes NumPy and CuPy leave `x @ A` to this class.
+    __array_ufunc__ = None
+
+    def __init__(
+        self,
+        m: object,
+        device: object = None,
+        *,
+        dtype: DTypeLike | None = None,
+        blocks: Literal["auto", "tile", "band", "segment"] = "auto",
+        accumulate: Literal["segmented", "atomic"] = "segmented",
+        transpose: bool = False,
+        updatable: bool = False,
+        compress: bool = True,
+        threads: int = 0,
+    ) -> None:
+        entries = m._entries() if isinstance(m, Matrix) else entries_of(m)
+        gpu = choose_device(device, m._stored.gpu if isinstance(m, Matrix) else entries.gpu)
+        held = matrix_type(entries.library.dtype_of(entries.values), dtype)
+        options = Options(blocks, accumulate, transpose, updatable, compress, threads)
+        self._look_at(Stored(entries, held, gpu, options), transposed=False, conjugated=False)
+
+    def _look_at(self, stored: Stored, transposed: bool, conjugated: bool) -> None:
+        is_complex = stored.dtype.kind == "c"
+        self._stored = stored
+        self._transposed = transposed
+        self._conjugated = conjugated and is_complex
+        self._operator = operator_of(stored, transposed, self._conjugated)
+        self._adjoint = operator_of(stored, not transposed, is_complex and not conjugated)
+
+    def _view(self, transposed: bool, conjugated: bool) -> Matrix:
+        view = object.__new__(Matrix)
+        view._look_at(self._stored, transposed, conjugated)
+        return view
+
+    def _entries(self) -> Entries:
+        csr = self._stored.export(NUMPY)
+        values = csr.values.conj() if self._conjugated else csr.values
+        form = Form.csc if self._transposed else Form.csr
+        return replace(csr, form=form, shape=self.shape, values=values)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self._operator.shape
+
+    @property
+    def ndim(self) -> int:
+        return 2
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return self._stored.dtype
+
+    @property
+    def nnz(self) -> int:
+        """The stored entries, with duplicates merged and stored zeros counted."""
+        return self._stored.engine.entries()
+
+    @property
+    def device(self) -> str:
+        """Either "cpu" or "cuda:N"."""
+        return device_name(self._stored.gpu)
+
+    @property
+    def T(self) -> Matrix:  # noqa: N802
+        """The transpose, which shares this matrix's storage."""
+        return self._view(not self._transposed, self._conjugated)
+
+    @property
+    def H(self) -> Matrix:  # noqa: N802
+        """The conjugate transpose, which shares this matrix's storage."""
+        return self._view(not self._transposed, not self._conjugated)
+
+    @overload
+    def __matmul__(self, x: Sequence[Any], /) -> NDArray[Any]: ...
+    @overload
+    def __matmul__(self, x: Vectors, /) -> Vectors: ...
+    def __matmul__(self, x: Any, /) -> Any:
+        """A·x, for x of shape (n,) or (n, k). The result is the same kind of array as x."""
+        a = self._operator
+        if type(x) is _ndarray and not a.only_conjugates:
+            y = _empty(a.shape[0], a.stored.dtype)
+            if a.stored.engine.multiply_if_plain(x, y, a.op, 1.0, 0.0):
+                return y
+        return multiply(a, x, None, 1.0, 0.0)
+
+    matvec = __matmul__
+
+    @overload
+    def rmatvec(self, x: Sequence[Any], /) -> NDArray[Any]: ...
+    @overload
+    def rmatvec(self, x: Vectors, /) -> Vectors: ...
+    def rmatvec(self, x: Any, /) -> Any:
+        """Aᴴ·x."""
+        return multiply(self._adjoint, x, None, 1.0, 0.0)
+
+    @overload
+    def __rmatmul__(self, x: Sequence[Any], /) -> NDArray[Any]: ...
+    @overload
+    def __rmatmul__(self, x: Vectors, /) -> Vectors: ...
+    def __rmatmul__(self, x: Any, /) -> Any:
+        """x·A, for x of shape (m,) or (k, m)."""
+        x = library_of(x).accept(x, "x")
+        if x.ndim not in (1, 2) or x.shape[-1] != self.shape[0]:
+            raise ValueError(
+                f"dimension mismatch: x has shape {tuple(x.shape)}, but from the left a matrix of "
+                f"shape {self.shape} needs ({self.shape[0]},) or (k, {self.shape[0]})"
+            )
+        return self.T @ x if x.ndim == 1 else (self.T @ x.T).T
+
+    @overload
+    def multiply(
+        self,
+        x: Sequence[Any],
+        out: NDArray[Any] | None = None,
+        alpha: complex = 1.0,
+        beta: complex = 0.0,
+    ) -> NDArray[Any]: ...
+    @overload
+    def multiply(
+        self, x: Vectors, out: Vectors | None = None, alpha: complex = 1.0, beta: complex = 0.0
+    ) -> Vectors: ...
+    def multiply(self, x: Any, out: Any = None, alpha: Any = 1.0, beta: Any = 0.0) -> Any:
+        """Sets `out` to alpha·A·x + beta·out, and returns it. Without `out` it makes a new array.
+
+        With beta = 0, `out` is not read. It must not overlap x.
+        """
+        a = self._operator
+        if (
+            type(x) is type(out) is _ndarray
+            and isinstance(alpha, (float, int))
+            and isinstance(beta, (float, int))
+            and not a.only_conjugates
+            and a.stored.engine.multiply_if_plain(x, out, a.op, alpha, beta)
+        ):
+            return out
+        return multiply(a, x, out, alpha, beta)
+
+    def update_values(self, values: object) -> None:
+        """Gives a matrix that was built with `updatable=True` new values, in the order of `m.data`.
+
+        For a tensor that is `m.values()`, and for DIA, DOK and LIL input `m.tocsr().data`.
+        """
+        self._stored.update(values, self._conjugated)
+
+    def diagonal(self) -> Any:
+        """A[i, i], as the kind of array that `m` had if that can be on this device; else NumPy."""
+        diagonal = self._stored.diagonal()
+        if not self._conjugated:
+            return diagonal
+        library = self._stored.library
+        with library.using(self._stored.gpu):
+            return library.plain(diagonal.conj(), self.dtype)
+
+    def tocsr(self) -> Any:
+        """The stored entries as a SciPy CSR array, with each row sorted."""
+        sparse = importlib.import_module("scipy.sparse")
+        entries = self._entries()
+        make = sparse.csc_array if self._transposed else sparse.csr_array
+        return make((entries.values, entries.inner, entries.outer), shape=self.shape).tocsr()
+
+    def __repr__(self) -> str:
+        engine = self._stored.engine
+        parts = [f"{self.shape[0]}x{self.shape[1]} {self.dtype} on {self.device}"]
+        parts.append(f"{self.nnz} {'entry' if self.nnz == 1 else 'entries'}")
+        if kinds := [kind.name for kind in Blocks if engine.entries_in(kind) > 0]:
+            parts.append(f"{' and '.join(kinds)} blocks")
+            parts.append(f"{engine.stored_bytes() / self.nnz:.1f} bytes an entry")
+        flags = {
+            "transposed": self._transposed,
+            "conjugated": self._conjugated,
+            "updatable": self._stored.options.updatable,
+        }
+        parts += [name for name, is_set in flags.items() if is_set]
+        return f"<bitspmv.Matrix {', '.join(parts)}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        view = {"transposed": self._transposed, "conjugated": self._conjugated}
+        return _pickling.save(self._stored) | view
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._look_at(_pickling.load(state), state["transposed"], state["conjugated"])

@@ -1,0 +1,89 @@
+"""The C++ library. Arrays and streams are addresses, which the caller vouches for."""
+
+from enum import Enum
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+# Address, count, and bytes of an element.
+_Array: TypeAlias = tuple[int, int, int]
+# Shape, offsets, columns and values.
+_Csr: TypeAlias = tuple[tuple[int, int], NDArray[Any], NDArray[Any], NDArray[Any]]
+
+version: str
+
+class Device(Enum):
+    cpu = 0
+    cuda = 1
+
+class Blocks(Enum):
+    auto = 0
+    tile = 1
+    band = 2
+    segment = 3
+
+class Accumulate(Enum):
+    segmented = 0
+    atomic = 1
+
+class Op(Enum):
+    none = 0
+    transpose = 1
+    adjoint = 2
+
+class Form(Enum):
+    csr = 0
+    csc = 1
+    coo = 2
+
+class ValueType(Enum):
+    float32 = 0
+    float64 = 1
+    complex64 = 2
+    complex128 = 3
+
+class BuildOptions:
+    def __init__(
+        self,
+        device: Device,
+        ordinal: int,
+        blocks: Blocks,
+        accumulate: Accumulate,
+        transpose: bool,
+        updatable: bool,
+        compress: bool,
+        threads: int,
+        /,
+    ) -> None: ...
+
+class Engine:
+    def __init__(
+        self,
+        form: Form,
+        rows: int,
+        cols: int,
+        outer: _Array,
+        inner: _Array,
+        values: _Array,
+        value_type: ValueType,
+        options: BuildOptions,
+        stream: int,
+        /,
+    ) -> None: ...
+    def ordinal(self) -> int: ...
+    def entries(self) -> int: ...
+    def entries_in(self, kind: Blocks, /) -> int: ...
+    def stored_bytes(self) -> int: ...
+    def multiply_if_plain(self, x: object, y: object, op: Op, alpha: float, beta: float, /) -> bool:
+        """Does nothing unless the matrix is on the CPU, and x and y are vectors that fit it."""
+
+    def multiply(
+        self, x: int, y: int, op: Op, alpha: complex, beta: complex, stream: int, /
+    ) -> None: ...
+    def update_values(self, values: int, count: int, stream: int, /) -> None: ...
+    def to_csr(self, offsets: int, columns: int, values: int, stream: int, /) -> None: ...
+    def diagonal(self, into: int, is_on_host: bool, stream: int, /) -> None: ...
+
+def gpu_count() -> int: ...
+def read_file(path: bytes, single: bool, /) -> _Csr: ...
+def read_bytes(content: bytes, name: bytes, single: bool, /) -> _Csr: ...

@@ -1,0 +1,139 @@
+"""out = alpha·op(A)·x + beta·out, for arrays of any library, shape and type."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ._dtypes import DType, check_cast, promote, with_precision_of
+from ._libraries import NUMPY, Array, Library, Shape, library_of
+from ._native import Op
+from ._stored import Stored
+
+_COMPLEX = np.dtype("complex64")
+
+
+class Operator(NamedTuple):
+    """op(A). The library has no op that only conjugates."""
+
+    stored: Stored
+    op: Op
+    only_conjugates: bool
+    shape: tuple[int, int]
+
+
+def operator_of(stored: Stored, transposed: bool, conjugated: bool) -> Operator:
+    if transposed:
+        op = Op.adjoint if conjugated else Op.transpose
+        return Operator(stored, op, False, stored.shape[::-1])
+    return Operator(stored, Op.none, conjugated, stored.shape)
+
+
+def multiply(a: Operator, x: Any, out: Any, alpha: Any, beta: Any) -> Array:
+    stored = a.stored
+    library = library_of(x)
+    x = library.accept(x, "x")
+    stored.check_device(library, x, "x")
+    shape = _result_shape(a, x.shape)
+    x_dtype = library.dtype_of(x)
+    dtype = promote(stored.dtype, x_dtype, "x")
+    alpha, beta = _number(alpha, "alpha"), _number(beta, "beta")
+    if type(alpha) is complex or type(beta) is complex:
+        dtype = promote(dtype, _COMPLEX, "x")
+    stored.last_library = library
+
+    is_direct = (
+        dtype == stored.dtype == x_dtype
+        and (len(shape) == 1 or shape[1] == 1)
+        and not a.only_conjugates
+        and library.is_plain(x)
+    )
+    if out is not None:
+        y = _accept_out(stored, library, out, shape, dtype)
+        is_direct = is_direct and library.dtype_of(y) == dtype and library.is_plain(y)
+    elif beta == 0:
+        y = library.empty(shape, dtype, stored.gpu)
+    else:
+        raise ValueError(f"beta is {beta}, but there is no out for it to scale")
+
+    if is_direct:
+        stream = library.stream(stored.gpu)
+        stored.engine.multiply(library.address(x), library.address(y), a.op, alpha, beta, stream)
+    else:
+        with library.using(stored.gpu):
+            _multiply_by_copies(a, library, x, y, alpha, beta, dtype)
+    if out is None:
+        return y
+    library.note_written(y)
+    return out
+
+
+def _result_shape(a: Operator, x_shape: Shape) -> Shape:
+    rows, cols = a.shape
+    if len(x_shape) not in (1, 2) or x_shape[0] != cols:
+        raise ValueError(
+            f"dimension mismatch: x has shape {tuple(x_shape)}, "
+            f"but a matrix of shape {a.shape} needs ({cols},) or ({cols}, k)"
+        )
+    return (rows,) if len(x_shape) == 1 else (rows, x_shape[1])
+
+
+def _number(given: Any, name: str) -> complex:
+    """A float, unless it has an imaginary part."""
+    if type(given) is float:
+        return given
+    try:
+        # complex() would also parse text.
+        number = complex(given + 0)
+    except (TypeError, ValueError):
+        raise TypeError(f"{name} must be a number, not {type(given).__name__}") from None
+    return number if number.imag else number.real
+
+
+def _accept_out(stored: Stored, library: Library, out: Any, shape: Shape, dtype: DType) -> Array:
+    # NumPy would make a new array of a list, and the result would be lost.
+    if library_of(out) is not library or (library is NUMPY and not isinstance(out, np.ndarray)):
+        raise TypeError(f"out must be {library.noun} as x is, not {type(out).__name__}")
+    y = library.accept(out, "out")
+    stored.check_device(library, y, "out")
+    if y.shape != shape:
+        raise ValueError(f"out has shape {tuple(y.shape)}, but the product has shape {shape}")
+    library.check_writable(y, "out")
+    check_cast(dtype, "the product's elements", library.dtype_of(y))
+    return y
+
+
+def _multiply_by_copies(
+    a: Operator, library: Library, x: Array, y: Array, alpha: complex, beta: complex, dtype: DType
+) -> None:
+    # Each column of x and y becomes a row.
+    xs, ys = (x[None], y[None]) if x.ndim == 1 else (x.T, y.T)
+    sums = library.empty(tuple(ys.shape), dtype, a.stored.gpu)
+    if alpha == 0:
+        sums[...] = 0
+    elif a.only_conjugates:
+        sums[...] = _multiply_rows(a, library, library.plain(xs, dtype).conj(), dtype).conj()
+    elif dtype.kind == a.stored.dtype.kind:
+        sums = _multiply_rows(a, library, xs, dtype)
+    else:
+        xs = library.plain(xs, dtype)
+        sums.real[...] = _multiply_rows(a, library, xs.real, dtype)
+        sums.imag[...] = _multiply_rows(a, library, xs.imag, dtype)
+    if alpha != 1:
+        sums *= alpha
+    if beta != 0:
+        ys_before = library.plain(ys, promote(dtype, library.dtype_of(y), "out"))
+        sums = sums + (ys_before if beta == 1 else beta * ys_before)
+    ys[...] = sums
+
+
+def _multiply_rows(a: Operator, library: Library, xs: Array, precision: DType) -> Array:
+    gpu = a.stored.gpu
+    dtype = with_precision_of(a.stored.dtype, precision)
+    engine = a.stored.engine_for(dtype, library)
+    xs = library.plain(xs, dtype)
+    ys = library.empty((len(xs), a.shape[0]), dtype, gpu)
+    for x, y in zip(xs, ys, strict=True):
+        engine.multiply(library.address(x), library.address(y), a.op, 1.0, 0.0, library.stream(gpu))
+    return ys

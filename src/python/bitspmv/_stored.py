@@ -1,0 +1,148 @@
+"""The one copy of a matrix that it and its transposes share."""
+
+from __future__ import annotations
+
+import operator
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import TypeVar
+
+import numpy as np
+
+from . import _native
+from ._devices import CURRENT_GPU, device_name
+from ._dtypes import DType, check_cast
+from ._entries import Entries
+from ._libraries import NUMPY, Array, Library, library_of
+
+Choice = TypeVar("Choice", bound=Enum)
+
+
+@dataclass(frozen=True)
+class Options:
+    blocks: str
+    accumulate: str
+    transpose: bool
+    updatable: bool
+    compress: bool
+    threads: int
+
+    def native(self, gpu: int | None) -> _native.BuildOptions:
+        return _native.BuildOptions(
+            _native.Device.cpu if gpu is None else _native.Device.cuda,
+            gpu or 0,
+            _choice(_native.Blocks, self.blocks, "blocks"),
+            _choice(_native.Accumulate, self.accumulate, "accumulate"),
+            bool(self.transpose),
+            bool(self.updatable),
+            bool(self.compress),
+            _within(self.threads, 4096, "threads"),
+        )
+
+
+def _choice(choices: type[Choice], word: str, name: str) -> Choice:
+    if word not in choices.__members__:
+        raise ValueError(f"{name} is {word!r}, but must be one of {list(choices.__members__)}")
+    return choices[word]
+
+
+def _within(number: int, most: int, name: str) -> int:
+    if not 0 <= operator.index(number) <= most:
+        raise ValueError(f"{name} is {number}, but must be from 0 to {most}")
+    return operator.index(number)
+
+
+def _build(entries: Entries, dtype: DType, gpu: int | None, options: Options) -> _native.Engine:
+    native_options = options.native(gpu)
+    if entries.gpu not in (None, gpu):
+        entries = entries.on_host()
+    entries = entries.plain(dtype)
+    library = entries.library
+    outer, inner, values = (
+        (library.address(array), len(array), library.dtype_of(array).itemsize)
+        for array in (entries.outer, entries.inner, entries.values)
+    )
+    value_type = _native.ValueType[dtype.name]
+    stream = library.stream(entries.gpu)
+    return _native.Engine(
+        entries.form, *entries.shape, outer, inner, values, value_type, native_options, stream
+    )
+
+
+class Stored:
+    def __init__(self, entries: Entries, dtype: DType, gpu: int | None, options: Options) -> None:
+        self.engine = _build(entries, dtype, gpu, options)
+        self.shape = entries.shape
+        self.dtype = dtype
+        self.gpu = self.engine.ordinal() if gpu == CURRENT_GPU else gpu
+        self.options = options
+        self.library = entries.library if entries.library.can_be_on(self.gpu) else NUMPY
+        # Calls that are given no array on the GPU take this library's current stream.
+        self.last_library = self.library
+        self.export_keeps_order = bool(options.updatable) and entries.is_sorted_csr()
+        self.has_lost_order = False
+        self._widened: _native.Engine | None = None
+
+    def check_device(self, library: Library, array: Array, name: str) -> None:
+        if (gpu := library.gpu_of(array)) != self.gpu:
+            raise ValueError(
+                f"{name} is {library.noun} on {device_name(gpu)}, "
+                f"but the matrix is on {device_name(self.gpu)}"
+            )
+
+    def engine_for(self, dtype: DType, library: Library) -> _native.Engine:
+        """The engine for vectors of the matrix's type, or of its double-precision form."""
+        if dtype == self.dtype:
+            return self.engine
+        engine = self._widened
+        if engine is None:
+            options = replace(self.options, transpose=False, updatable=False)
+            engine = _build(self.export(library), dtype, self.gpu, options)
+            # A graph's replay can update the values without this package seeing it.
+            if self.gpu is None or not self.options.updatable:
+                self._widened = engine
+        return engine
+
+    def export(self, library: Library = NUMPY) -> Entries:
+        count = self.engine.entries()
+        arrays = (
+            library.empty((self.shape[0] + 1,), np.dtype("int64"), self.gpu),
+            library.empty((count,), np.dtype("int32"), self.gpu),
+            library.empty((count,), self.dtype, self.gpu),
+        )
+        offsets, columns, values = map(library.address, arrays)
+        self.engine.to_csr(offsets, columns, values, self._stream_for(library, arrays[0]))
+        return Entries(library, _native.Form.csr, self.shape, *arrays)
+
+    def diagonal(self) -> Array:
+        library = self.library
+        diagonal = library.empty((min(self.shape),), self.dtype, self.gpu)
+        is_on_host = library.gpu_of(diagonal) is None
+        stream = self._stream_for(library, diagonal)
+        self.engine.diagonal(library.address(diagonal), is_on_host, stream)
+        return diagonal
+
+    def update(self, given: object, conjugates: bool) -> None:
+        if self.has_lost_order:
+            raise ValueError(
+                "update_values cannot place the values: this matrix is a copy in sorted CSR, "
+                "and its original was built in another order"
+            )
+        if not self.options.updatable:
+            raise ValueError("update_values needs a matrix that was built with updatable=True")
+        library = library_of(given)
+        values = library.accept(given, "values")
+        if values.ndim != 1:
+            raise ValueError(f"values has shape {tuple(values.shape)}, but must be a vector")
+        if library.gpu_of(values) is not None:
+            self.check_device(library, values, "values")
+            self.last_library = library
+        check_cast(library.dtype_of(values), "the new values", self.dtype)
+        with library.using(self.gpu):
+            values = library.plain(values.conj() if conjugates else values, self.dtype)
+        stream = self._stream_for(library, values)
+        self.engine.update_values(library.address(values), len(values), stream)
+        self._widened = None
+
+    def _stream_for(self, library: Library, array: Array) -> int:
+        return (self.last_library if library.gpu_of(array) is None else library).stream(self.gpu)

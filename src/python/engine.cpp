@@ -1,0 +1,120 @@
+#include "python/engine.hpp"
+
+#include <algorithm>
+#include <span>
+#include <string>
+
+#include "bitspmv/error.hpp"
+
+namespace bitspmv::python {
+namespace {
+
+template <class T>
+T narrow(std::complex<double> number) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return static_cast<T>(number.real());
+  } else {
+    return static_cast<T>(number);
+  }
+}
+
+template <class T, class Void>
+std::span<T> elements(Void* data, std::int64_t count) {
+  return {static_cast<T*>(data), static_cast<std::size_t>(count)};
+}
+
+}  // namespace
+
+Engine::AnyMatrix Engine::build(const detail::AnyView& view, const BuildOptions& options) {
+  using enum detail::ValueType;
+  if (view.values.type == f32) return Matrix<float>(view, options);
+  if (view.values.type == f64) return Matrix<double>(view, options);
+  if (view.values.type == complex_f32) return Matrix<std::complex<float>>(view, options);
+  return Matrix<std::complex<double>>(view, options);
+}
+
+Engine::Engine(const detail::AnyView& view, const BuildOptions& options)
+    : matrix_(build(view, options)),
+      type_(view.values.type),
+      rows_(view.rows),
+      cols_(view.cols),
+      serves_every_op_(options.transpose || options.accumulate == Accumulate::atomic) {}
+
+Device Engine::device() const {
+  return std::visit([](const auto& a) { return a.device(); }, matrix_);
+}
+
+int Engine::ordinal() const {
+  return std::visit([](const auto& a) { return a.ordinal(); }, matrix_);
+}
+
+std::int64_t Engine::entries() const {
+  return std::visit([](const auto& a) { return a.entries(); }, matrix_);
+}
+
+const Plan& Engine::plan() const {
+  return std::visit([](const auto& a) -> const Plan& { return a.plan(); }, matrix_);
+}
+
+void Engine::prepare_transpose(Stream stream) {
+  const std::unique_lock lock(mutex_);
+  try {
+    std::visit([&](auto& a) { a.prepare_transpose(stream); }, matrix_);
+  } catch (const Error& error) {
+    throw Error(std::string(error.what()) +
+                    " (the first transposed product builds a second plan; transpose=True builds it "
+                    "with the matrix, and accumulate=\"atomic\" needs none)",
+                error.kind());
+  }
+  serves_every_op_ = true;
+}
+
+void Engine::multiply(const Product& product) {
+  if (product.op != Op::none && !serves_every_op_) prepare_transpose(product.stream);
+  const std::shared_lock lock(mutex_);
+  std::visit(
+      [&]<class T>(const Matrix<T>& a) {
+        a.multiply(elements<const T>(product.x, x_size(product.op)),
+                   elements<T>(product.y, y_size(product.op)),
+                   {.op = product.op,
+                    .alpha = narrow<T>(product.alpha),
+                    .beta = narrow<T>(product.beta),
+                    .stream = product.stream});
+      },
+      matrix_);
+}
+
+void Engine::update_values(const void* values, std::size_t count, Stream stream) {
+  const std::unique_lock lock(mutex_);
+  std::visit(
+      [&]<class T>(Matrix<T>& a) {
+        a.update_values(std::span(static_cast<const T*>(values), count), stream);
+      },
+      matrix_);
+}
+
+void Engine::to_csr(void* offsets, void* columns, void* values, Stream stream) const {
+  const std::shared_lock lock(mutex_);
+  std::visit(
+      [&]<class T>(const Matrix<T>& a) {
+        a.to_csr(elements<std::int64_t>(offsets, rows_ + 1),
+                 elements<std::int32_t>(columns, a.entries()), elements<T>(values, a.entries()),
+                 stream);
+      },
+      matrix_);
+}
+
+void Engine::diagonal(void* into, bool is_on_host, Stream stream) const {
+  const std::shared_lock lock(mutex_);
+  std::visit(
+      [&]<class T>(const Matrix<T>& a) {
+        if (is_on_host && a.device() == Device::cuda) {
+          std::ranges::copy(a.diagonal(stream), static_cast<T*>(into));
+        } else {
+          a.diagonal(elements<T>(into, std::min(rows_, cols_)), stream);
+        }
+      },
+      matrix_);
+}
+
+}  // namespace bitspmv::python

@@ -1,0 +1,60 @@
+// A matrix of any element type, for the Python package. Arrays come as addresses, and the package
+// has checked their sizes and types. No member touches Python, so all may run without the GIL.
+#pragma once
+
+#include <atomic>
+#include <complex>
+#include <cstdint>
+#include <mutex>
+#include <shared_mutex>
+#include <variant>
+
+#include "bitspmv/matrix.hpp"
+
+namespace bitspmv::python {
+
+/// For a real matrix, α and β are real.
+struct Product {
+  const void* x = nullptr;
+  void* y = nullptr;
+  Op op = Op::none;
+  std::complex<double> alpha;
+  std::complex<double> beta;
+  Stream stream = nullptr;
+};
+
+class Engine {
+ public:
+  Engine(const detail::AnyView& view, const BuildOptions& options);
+
+  [[nodiscard]] detail::ValueType type() const { return type_; }
+  [[nodiscard]] Device device() const;
+  [[nodiscard]] int ordinal() const;
+  [[nodiscard]] std::int64_t entries() const;
+  [[nodiscard]] const Plan& plan() const;
+  [[nodiscard]] std::int64_t x_size(Op op) const { return op == Op::none ? cols_ : rows_; }
+  [[nodiscard]] std::int64_t y_size(Op op) const { return op == Op::none ? rows_ : cols_; }
+
+  /// The first product that needs the transposed plan builds it.
+  void multiply(const Product& product);
+  void update_values(const void* values, std::size_t count, Stream stream);
+  void to_csr(void* offsets, void* columns, void* values, Stream stream) const;
+  void diagonal(void* into, bool is_on_host, Stream stream) const;
+
+ private:
+  using AnyMatrix = std::variant<Matrix<float>, Matrix<double>, Matrix<std::complex<float>>,
+                                 Matrix<std::complex<double>>>;
+
+  static AnyMatrix build(const detail::AnyView& view, const BuildOptions& options);
+  void prepare_transpose(Stream stream);
+
+  AnyMatrix matrix_;
+  detail::ValueType type_;
+  std::int64_t rows_;
+  std::int64_t cols_;
+  std::atomic<bool> serves_every_op_;
+  /// Python's threads expect no crash and no torn result, whatever they call at once.
+  mutable std::shared_mutex mutex_;
+};
+
+}  // namespace bitspmv::python

@@ -1,0 +1,170 @@
+// bitspmv._native, which bitspmv/_native.pyi describes.
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/complex.h>
+#include <nanobind/stl/tuple.h>
+
+#include <bit>
+#include <complex>
+#include <cstdint>
+#include <exception>
+#include <string_view>
+#include <tuple>
+
+#include "bitspmv/bitspmv.h"
+#include "bitspmv/device_buffer.hpp"
+#include "bitspmv/error.hpp"
+#include "python/engine.hpp"
+#include "python/host_vector.hpp"
+#include "python/reading.hpp"
+
+namespace bitspmv::python {
+namespace {
+
+namespace nb = nanobind;
+using Address = std::uintptr_t;
+using Complex = std::complex<double>;
+/// Address, count, and bytes of an element.
+using Array = std::tuple<Address, std::size_t, std::size_t>;
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
+void* pointer(Address address) { return std::bit_cast<void*>(address); }
+Stream stream_at(Address address) { return std::bit_cast<Stream>(address); }
+
+detail::IndexArray indices(const Array& array) {
+  const auto [address, count, bytes] = array;
+  return {.data = pointer(address), .size = count, .is_wide = bytes == 8, .is_signed = true};
+}
+
+void construct(Engine* place, detail::Form form, std::int64_t rows, std::int64_t cols,
+               const Array& outer, const Array& inner, const Array& values, detail::ValueType type,
+               const BuildOptions& options, Address stream) {
+  const detail::AnyView view{
+      .form = form,
+      .rows = rows,
+      .cols = cols,
+      .offsets = indices(outer),
+      .row_indices = indices(form == detail::Form::coo ? outer : inner),
+      .columns = indices(inner),
+      .values = {.data = pointer(std::get<0>(values)), .size = std::get<1>(values), .type = type}};
+  BuildOptions in_stream = options;
+  in_stream.stream = stream_at(stream);
+  new (place) Engine(view, in_stream);
+}
+
+bool multiply_if_plain(Engine& engine, nb::handle x, nb::handle y, Op op, double alpha,
+                       double beta) {
+  const HostVector from(x, HostVector::Access::read);
+  const HostVector to(y, HostVector::Access::write);
+  if (engine.device() != Device::cpu || !from.is(engine.x_size(op), engine.type()) ||
+      !to.is(engine.y_size(op), engine.type())) {
+    return false;
+  }
+  const nb::gil_scoped_release released;
+  engine.multiply({.x = from.data(), .y = to.data(), .op = op, .alpha = alpha, .beta = beta});
+  return true;
+}
+
+std::int64_t entries_in(const Engine& engine, Blocks kind) {
+  std::int64_t entries = 0;
+  for (const RowRange& range : engine.plan().ranges) {
+    if (range.kind == kind) entries += range.entries;
+  }
+  return entries;
+}
+
+PyObject* exception_for(ErrorKind kind) {
+  if (kind == ErrorKind::bad_input) return PyExc_ValueError;
+  return kind == ErrorKind::out_of_memory ? PyExc_MemoryError : PyExc_RuntimeError;
+}
+
+void translate(const std::exception_ptr& thrown, void* /*payload*/) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Error& error) {
+    // A message may quote a file's name or text, which need not be UTF-8.
+    const std::string_view cause = error.what();
+    const nb::object text =
+        nb::steal(PyUnicode_DecodeUTF8(cause.data(), std::ssize(cause), "backslashreplace"));
+    if (text.is_valid()) PyErr_SetObject(exception_for(error.kind()), text.ptr());
+  }
+}
+
+void bind_choices(nb::module_& module) {
+  nb::enum_<Device>(module, "Device").value("cpu", Device::cpu).value("cuda", Device::cuda);
+  nb::enum_<Blocks>(module, "Blocks")
+      .value("auto", Blocks::automatic)
+      .value("tile", Blocks::tile)
+      .value("band", Blocks::band)
+      .value("segment", Blocks::segment);
+  nb::enum_<Accumulate>(module, "Accumulate")
+      .value("segmented", Accumulate::segmented)
+      .value("atomic", Accumulate::atomic);
+  nb::enum_<Op>(module, "Op")
+      .value("none", Op::none)
+      .value("transpose", Op::transpose)
+      .value("adjoint", Op::adjoint);
+  nb::enum_<detail::Form>(module, "Form")
+      .value("csr", detail::Form::csr)
+      .value("csc", detail::Form::csc)
+      .value("coo", detail::Form::coo);
+  nb::enum_<detail::ValueType>(module, "ValueType")
+      .value("float32", detail::ValueType::f32)
+      .value("float64", detail::ValueType::f64)
+      .value("complex64", detail::ValueType::complex_f32)
+      .value("complex128", detail::ValueType::complex_f64);
+  nb::class_<BuildOptions>(module, "BuildOptions")
+      .def(nb::init<Device, int, Blocks, Accumulate, bool, bool, bool, int>());
+}
+
+void bind_engine(nb::module_& module) {
+  nb::class_<Engine>(module, "Engine")
+      .def("__init__", &construct, WithoutGil())
+      .def("ordinal", &Engine::ordinal)
+      .def("entries", &Engine::entries)
+      .def("entries_in", &entries_in)
+      .def("stored_bytes", [](const Engine& engine) { return engine.plan().bytes; })
+      .def("multiply_if_plain", &multiply_if_plain)
+      .def(
+          "multiply",
+          [](Engine& engine, Address x, Address y, Op op, Complex alpha, Complex beta,
+             Address stream) {
+            engine.multiply({pointer(x), pointer(y), op, alpha, beta, stream_at(stream)});
+          },
+          WithoutGil())
+      .def(
+          "update_values",
+          [](Engine& engine, Address values, std::size_t count, Address stream) {
+            engine.update_values(pointer(values), count, stream_at(stream));
+          },
+          WithoutGil())
+      .def(
+          "to_csr",
+          [](const Engine& engine, Address offsets, Address columns, Address values,
+             Address stream) {
+            engine.to_csr(pointer(offsets), pointer(columns), pointer(values), stream_at(stream));
+          },
+          WithoutGil())
+      .def(
+          "diagonal",
+          [](const Engine& engine, Address into, bool is_on_host, Address stream) {
+            engine.diagonal(pointer(into), is_on_host, stream_at(stream));
+          },
+          WithoutGil());
+}
+
+}  // namespace
+}  // namespace bitspmv::python
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the macro's signature.
+NB_MODULE(_native, module) {
+  using namespace bitspmv::python;
+  // Matrices that a daemon thread or another extension holds at exit are no fault.
+  nanobind::set_leak_warnings(false);
+  nanobind::register_exception_translator(&translate);
+  bind_choices(module);
+  bind_engine(module);
+  module.def("gpu_count", &bitspmv::gpu_count, WithoutGil());
+  module.def("read_file", &read_file);
+  module.def("read_bytes", &read_bytes);
+  module.attr("version") = bitspmv_version();
+}

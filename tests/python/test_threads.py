@@ -1,0 +1,70 @@
+import multiprocessing
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from places import assert_same, integers, laplacian, pattern
+
+import bitspmv
+
+
+def lets_another_thread_run(work):
+    """With so long a switch interval, the other thread runs only if `work` gives the GIL up."""
+    go, has_run = threading.Event(), []
+    other = threading.Thread(target=lambda: has_run.append(go.wait()))
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        other.start()
+        go.set()
+        for _ in range(2000):
+            work()
+            if has_run:
+                return True
+        return False
+    finally:
+        sys.setswitchinterval(interval)
+        other.join()
+
+
+def test_releases_the_gil():
+    m = laplacian(100)
+    a, x = bitspmv.Matrix(m, updatable=True), np.ones(m.shape[0])
+    column, out = x[:, None], np.ones((m.shape[0], 1))
+    assert not lets_another_thread_run(lambda: sum(range(1000)))
+    assert lets_another_thread_run(lambda: a @ x)
+    assert lets_another_thread_run(lambda: a.multiply(column, out))
+    assert lets_another_thread_run(lambda: a.update_values(m.data))
+    assert lets_another_thread_run(lambda: bitspmv.Matrix(m))
+
+
+def test_threads_share_a_matrix_while_its_transpose_is_built(place):
+    m, x = pattern(600, 600), integers(600)
+    for _ in range(5):
+        a, given = place.matrix(m), place.array(x)
+        with ThreadPoolExecutor(4) as pool:
+            results = [pool.submit(view.matvec, given) for view in [a, a.T] * 8]
+        for result, expected in zip(results, [m @ x, m.T @ x] * 8, strict=True):
+            assert_same(place.host(result.result()), expected)
+
+
+def test_a_product_on_the_cpu_never_sees_half_an_update():
+    m = laplacian(150)
+    a, x = bitspmv.Matrix(m, updatable=True, threads=1), integers(m.shape[0])
+    y = m @ x
+    with ThreadPoolExecutor(1) as pool:
+        updates = pool.submit(lambda: [a.update_values(v) for v in [-m.data, m.data] * 100])
+        while not updates.done():
+            result = a @ x
+            assert np.array_equal(result, y) or np.array_equal(result, -y)
+    updates.result()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_goes_to_a_forked_worker():
+    m = laplacian(150)
+    a, x = bitspmv.Matrix(m, compress=False), integers(m.shape[0])
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert_same(pool.apply_async(a.matvec, (x,)).get(60), m @ x)
