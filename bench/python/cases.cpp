@@ -17,4 +17,7 @@ NB_MODULE(bitspmv_cases, module) {
   module.def("suite", [](const std::string& name, const std::string& folder, bool half_size) {
     return bitspmv::bench::named_suite(name, folder, half_size).cases;
   });
+  module.def("inputs", [](const std::vector<std::string>& names) {
+    return bitspmv::bench::suite_of_inputs(names).cases;
+  });
 }

@@ -87,6 +87,8 @@ def checker(csr: Any, x: Any) -> Callable[[Product, str], None]:
     """Two results that each meet the error bound differ by at most twice that."""
     expected = csr @ x
     roundings = (np.diff(csr.indptr) + 2) * np.finfo(x.dtype).eps / 2
+    if x.dtype.kind == "c":
+        roundings *= 2 * math.sqrt(2)
     tolerance = 2 * roundings / (1 - roundings) * (abs(csr) @ abs(x)) + np.finfo(x.dtype).tiny
 
     def check(product: Product, who: str) -> None:
@@ -109,12 +111,12 @@ def load(case: Any) -> Any:
     return scipy.sparse.csr_array((values, columns, offsets.astype(np.int32)), shape=shape)
 
 
-def run_suite(name: str, arguments: argparse.Namespace) -> None:
-    print(f"\n{name}{' (half size)' * (arguments.half_size and name != 'small')}, times in µs")
+def run_cases(title: str, cases: list[Any], arguments: argparse.Namespace) -> None:
+    print(f"\n{title}, times in µs")
     speedups: dict[str, dict[str, float]] = {}
-    for case in bitspmv_cases.suite(name, arguments.matrices, arguments.half_size):
+    for case in cases:
         csr = load(case)
-        x = np.random.default_rng(1).uniform(-1, 1, csr.shape[1])
+        x = np.random.default_rng(1).uniform(-1, 1, csr.shape[1]).astype(csr.dtype)
         check = checker(csr, x)
         line = f"{case.name:18}"
         for contest in contests(csr, x, arguments.device):
@@ -141,7 +143,8 @@ def run_overhead(arguments: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("suites", nargs="*", help="small, large or own-values")
+    parser.add_argument("inputs", nargs="*", help="files, folders or specs")
+    parser.add_argument("--suite", action="append", default=[], help="small, large or own-values")
     parser.add_argument("--matrices", default="matrices", help="where the real matrices lie")
     parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
     parser.add_argument("--half-size", action="store_true")
@@ -149,9 +152,12 @@ def main() -> None:
     arguments = parser.parse_args()
     try:
         run_overhead(arguments)
-        for suite in arguments.suites:
-            run_suite(suite, arguments)
-    except RuntimeError as error:
+        if arguments.inputs:
+            run_cases("inputs", bitspmv_cases.inputs(arguments.inputs), arguments)
+        for name in arguments.suite:
+            cases = bitspmv_cases.suite(name, arguments.matrices, arguments.half_size)
+            run_cases(name, cases, arguments)
+    except (RuntimeError, ValueError) as error:
         parser.exit(2, f"{error}\n")
     loaded = [
         name for name in ("bitspmv", "numpy", "scipy", "cupy", "torch") if name in sys.modules

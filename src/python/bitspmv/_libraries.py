@@ -40,6 +40,13 @@ class Library(ABC):
         """Makes the library's own operations run on that device."""
         return nullcontext()
 
+    def is_ready(self, array: Any, size: int, dtype: DType, gpu: int | None) -> bool:
+        """A quick test for the usual argument: an acceptable, plain vector of just that kind."""
+        return False
+
+    def empty_beside(self, vector: Array, size: int) -> Array:
+        return self.empty((size,), self.dtype_of(vector), self.gpu_of(vector))
+
     @abstractmethod
     def gpu_of(self, array: Array) -> int | None: ...
 
@@ -123,6 +130,14 @@ class CuPy(Library):
         device: AbstractContextManager[object] = self._cupy.cuda.Device(gpu)
         return device
 
+    def is_ready(self, array: Any, size: int, dtype: DType, gpu: int | None) -> bool:
+        return bool(
+            array.shape == (size,)
+            and array.dtype == dtype
+            and array.data.device_id == gpu
+            and array.flags.c_contiguous
+        )
+
     def gpu_of(self, array: Array) -> int:
         return int(array.data.device_id)
 
@@ -184,6 +199,19 @@ class PyTorch(Library):
             return self._from_torch[array.dtype]
         except KeyError:
             raise TypeError(f"bitspmv takes no tensor of dtype {array.dtype}") from None
+
+    def is_ready(self, array: Any, size: int, dtype: DType, gpu: int | None) -> bool:
+        return bool(
+            array.dtype is self._to_torch[dtype]
+            and array.layout is self._torch.strided
+            and array.shape == (size,)
+            and (array.is_cpu if gpu is None else array.is_cuda and array.get_device() == gpu)
+            and not array.requires_grad
+            and self.is_plain(array)
+        )
+
+    def empty_beside(self, vector: Array, size: int) -> Array:
+        return vector.new_empty(size)
 
     def gpu_of(self, array: Array) -> int | None:
         return int(array.get_device()) if array.is_cuda else None

@@ -16,12 +16,10 @@ from ._dtypes import matrix_type
 from ._entries import Entries, entries_of
 from ._libraries import NUMPY, library_of
 from ._native import Blocks, Form
-from ._products import multiply, operator_of
+from ._products import apply, multiply, operator_of
 from ._stored import Options, Stored
 
 Vectors = TypeVar("Vectors")
-_ndarray = np.ndarray
-_empty = np.empty
 
 
 class Matrix:
@@ -121,12 +119,7 @@ class Matrix:
     def __matmul__(self, x: Vectors, /) -> Vectors: ...
     def __matmul__(self, x: Any, /) -> Any:
         """A·x, for x of shape (n,) or (n, k). The result is the same kind of array as x."""
-        a = self._operator
-        if type(x) is _ndarray and not a.only_conjugates:
-            y = _empty(a.shape[0], a.stored.dtype)
-            if a.stored.engine.multiply_if_plain(x, y, a.op, 1.0, 0.0):
-                return y
-        return multiply(a, x, None, 1.0, 0.0)
+        return apply(self._operator, x)
 
     matvec = __matmul__
 
@@ -136,7 +129,7 @@ class Matrix:
     def rmatvec(self, x: Vectors, /) -> Vectors: ...
     def rmatvec(self, x: Any, /) -> Any:
         """Aᴴ·x."""
-        return multiply(self._adjoint, x, None, 1.0, 0.0)
+        return apply(self._adjoint, x)
 
     @overload
     def __rmatmul__(self, x: Sequence[Any], /) -> NDArray[Any]: ...
@@ -169,16 +162,7 @@ class Matrix:
 
         With beta = 0, `out` is not read. It must not overlap x.
         """
-        a = self._operator
-        if (
-            type(x) is type(out) is _ndarray
-            and isinstance(alpha, (float, int))
-            and isinstance(beta, (float, int))
-            and not a.only_conjugates
-            and a.stored.engine.multiply_if_plain(x, out, a.op, alpha, beta)
-        ):
-            return out
-        return multiply(a, x, out, alpha, beta)
+        return multiply(self._operator, x, out, alpha, beta)
 
     def update_values(self, values: object) -> None:
         """Gives a matrix that was built with `updatable=True` new values, in the order of `m.data`.

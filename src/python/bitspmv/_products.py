@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -12,9 +13,11 @@ from ._native import Op
 from ._stored import Stored
 
 _COMPLEX = np.dtype("complex64")
+_REAL = (float, int)
 
 
-class Operator(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Operator:
     """op(A). The library has no op that only conjugates."""
 
     stored: Stored
@@ -30,7 +33,51 @@ def operator_of(stored: Stored, transposed: bool, conjugated: bool) -> Operator:
     return Operator(stored, Op.none, conjugated, stored.shape)
 
 
+def apply(a: Operator, x: Any) -> Array:
+    """op(A)·x. A small product takes less time than the general checks, so vectors skip them."""
+    stored = a.stored
+    rows, cols = a.shape
+    if a.only_conjugates:
+        return _multiply_anything(a, x, None, 1.0, 0.0)
+    if type(x) is np.ndarray:
+        y = np.empty(rows, stored.dtype)
+        if stored.engine.multiply_if_plain(x, y, a.op, 1.0, 0.0):
+            return y
+    elif (library := library_of(x)).is_ready(x, cols, stored.dtype, stored.gpu):
+        y = library.empty_beside(x, rows)
+        _multiply_directly(a, library, x, y, 1.0, 0.0)
+        return y
+    return _multiply_anything(a, x, None, 1.0, 0.0)
+
+
 def multiply(a: Operator, x: Any, out: Any, alpha: Any, beta: Any) -> Array:
+    stored = a.stored
+    rows, cols = a.shape
+    are_real = isinstance(alpha, _REAL) and isinstance(beta, _REAL)
+    if type(x) is not type(out) or not are_real or a.only_conjugates:
+        return _multiply_anything(a, x, out, alpha, beta)
+    if type(x) is np.ndarray:
+        if stored.engine.multiply_if_plain(x, out, a.op, alpha, beta):
+            return out
+    elif (library := library_of(x)).is_ready(
+        x, cols, stored.dtype, stored.gpu
+    ) and library.is_ready(out, rows, stored.dtype, stored.gpu):
+        _multiply_directly(a, library, x, out, alpha, beta)
+        library.note_written(out)
+        return out
+    return _multiply_anything(a, x, out, alpha, beta)
+
+
+def _multiply_directly(
+    a: Operator, library: Library, x: Array, y: Array, alpha: complex, beta: complex
+) -> None:
+    stored = a.stored
+    stored.last_library = library
+    stream = library.stream(stored.gpu)
+    stored.engine.multiply(library.address(x), library.address(y), a.op, alpha, beta, stream)
+
+
+def _multiply_anything(a: Operator, x: Any, out: Any, alpha: Any, beta: Any) -> Array:
     stored = a.stored
     library = library_of(x)
     x = library.accept(x, "x")
@@ -41,7 +88,6 @@ def multiply(a: Operator, x: Any, out: Any, alpha: Any, beta: Any) -> Array:
     alpha, beta = _number(alpha, "alpha"), _number(beta, "beta")
     if type(alpha) is complex or type(beta) is complex:
         dtype = promote(dtype, _COMPLEX, "x")
-    stored.last_library = library
 
     is_direct = (
         dtype == stored.dtype == x_dtype
@@ -58,9 +104,9 @@ def multiply(a: Operator, x: Any, out: Any, alpha: Any, beta: Any) -> Array:
         raise ValueError(f"beta is {beta}, but there is no out for it to scale")
 
     if is_direct:
-        stream = library.stream(stored.gpu)
-        stored.engine.multiply(library.address(x), library.address(y), a.op, alpha, beta, stream)
+        _multiply_directly(a, library, x, y, alpha, beta)
     else:
+        stored.last_library = library
         with library.using(stored.gpu):
             _multiply_by_copies(a, library, x, y, alpha, beta, dtype)
     if out is None:
@@ -81,8 +127,6 @@ def _result_shape(a: Operator, x_shape: Shape) -> Shape:
 
 def _number(given: Any, name: str) -> complex:
     """A float, unless it has an imaginary part."""
-    if type(given) is float:
-        return given
     try:
         # complex() would also parse text.
         number = complex(given + 0)
