@@ -18,6 +18,17 @@ if(BUILD_SHARED_LIBS)
   bitspmv_install_library(bitspmv_shared shared bitspmv)
 endif()
 
+if(BITSPMV_HAS_PETSC)
+  bitspmv_install_library(bitspmv_petsc petsc petsc)
+  # PETSc's binary interface changes with its minor version.
+  string(REGEX MATCH "^([0-9]+)\\.([0-9]+)" petsc_release ${BITSPMV_PETSC_PC_VERSION})
+  math(EXPR next_minor "${CMAKE_MATCH_2} + 1")
+  set(next_petsc_release ${CMAKE_MATCH_1}.${next_minor})
+  configure_file(${CMAKE_CURRENT_LIST_DIR}/bitspmv-petsc.pc.in ${generated_dir}/bitspmv-petsc.pc @ONLY)
+  install(FILES ${generated_dir}/bitspmv-petsc.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+  install(FILES ${CMAKE_CURRENT_LIST_DIR}/PetscDependencies.cmake DESTINATION ${package_dir})
+endif()
+
 foreach(program bitspmv_cli bitspmv-bench)
   if(TARGET ${program})
     # The benchmark must find cuSPARSE where the build did.

@@ -1,0 +1,41 @@
+# bitspmv_find_petsc(<oldest version> [<first version that is too new>]) makes the target
+# bitspmv::petsc_dependencies, of PETSc and its MPI, if it finds both. The installed package uses this
+# file too.
+function(bitspmv_find_petsc oldest)
+  find_package(PkgConfig QUIET)
+  if(TARGET bitspmv::petsc_dependencies OR NOT PKG_CONFIG_FOUND)
+    return()
+  endif()
+  # Where PETSc's own makefiles would look.
+  if(DEFINED ENV{PETSC_DIR})
+    list(PREPEND CMAKE_PREFIX_PATH $ENV{PETSC_DIR}/$ENV{PETSC_ARCH})
+  endif()
+  pkg_check_modules(BITSPMV_PETSC_PC QUIET IMPORTED_TARGET PETSc>=${oldest})
+  if(NOT BITSPMV_PETSC_PC_FOUND OR (ARGN AND BITSPMV_PETSC_PC_VERSION VERSION_GREATER_EQUAL ARGN))
+    return()
+  endif()
+  set(libraries PkgConfig::BITSPMV_PETSC_PC)
+
+  # PETSc.pc leaves MPI to a compiler wrapper. A PETSc without MPI brings a stand-in.
+  find_file(BITSPMV_PETSC_CONFIGURATION petscconf.h HINTS ${BITSPMV_PETSC_PC_INCLUDE_DIRS})
+  mark_as_advanced(BITSPMV_PETSC_CONFIGURATION)
+  if(NOT BITSPMV_PETSC_CONFIGURATION)
+    return()
+  endif()
+  file(STRINGS ${BITSPMV_PETSC_CONFIGURATION} has_stand_in REGEX "define PETSC_HAVE_MPIUNI ")
+  if(NOT has_stand_in)
+    set(language C)
+    if(CMAKE_CXX_COMPILER_LOADED)
+      set(language CXX)
+      set(MPI_CXX_SKIP_MPICXX ON)
+    endif()
+    find_package(MPI QUIET COMPONENTS ${language})
+    if(NOT MPI_${language}_FOUND)
+      return()
+    endif()
+    list(APPEND libraries MPI::MPI_${language})
+  endif()
+
+  add_library(bitspmv::petsc_dependencies INTERFACE IMPORTED)
+  set_target_properties(bitspmv::petsc_dependencies PROPERTIES INTERFACE_LINK_LIBRARIES "${libraries}")
+endfunction()

@@ -1,0 +1,81 @@
+// The functions of bitspmv/interop/petsc.h.
+#include <memory>
+#include <utility>
+
+#include "bitspmv/interop/petsc.h"
+#include "c/conversions.hpp"
+#include "petsc/errors.hpp"
+#include "petsc/products.hpp"
+#include "petsc/registry.hpp"
+
+using namespace bitspmv;
+using namespace bitspmv::petsc;
+
+namespace {
+
+/// The matrix's operations, with PETSc's own in place of this library's.
+Operations detached_operations(Mat matrix) {
+  Operations operations = operations_of(matrix);
+  const Operations& own = petsc_operations_for(matrix);
+  const auto restore = [&](auto Operations::*entry) {
+    if (operations.*entry == attached_operations.*entry) operations.*entry = own.*entry;
+  };
+  restore(&Operations::multiply);
+  restore(&Operations::multiply_add);
+  restore(&Operations::transposed);
+  restore(&Operations::transposed_add);
+  return operations;
+}
+
+AijBlocks supported_blocks_of(Mat matrix) {
+  PetscBool is_assembled = PETSC_FALSE;
+  check(MatAssembled(matrix, &is_assembled));
+  if (is_assembled == PETSC_FALSE) refuse(PETSC_ERR_ARG_WRONGSTATE, "the matrix is not assembled");
+  MatFactorType factor = MAT_FACTOR_NONE;
+  check(MatGetFactorType(matrix, &factor));
+  if (factor != MAT_FACTOR_NONE) refuse(PETSC_ERR_ARG_WRONGSTATE, "the matrix is factored");
+
+  const AijBlocks blocks = blocks_of(matrix);
+  if (blocks.count == 0) {
+    refuse(PETSC_ERR_SUP, "the matrix must be seqaij, or mpiaij with seqaij blocks; its type is " +
+                              type_name(matrix));
+  }
+  if (detached_operations(matrix) != petsc_operations_for(matrix)) {
+    refuse(PETSC_ERR_SUP, "a product of the matrix has been replaced with MatSetOperation");
+  }
+  return blocks;
+}
+
+}  // namespace
+
+PetscErrorCode bitspmv_petsc_attach(Mat matrix, const bitspmv_build_options* options) {
+  return guarded(__func__, [&] {
+    const AijBlocks blocks = supported_blocks_of(c::non_null(matrix, "matrix"));
+    auto account = std::make_shared<Account>();
+    if (options != nullptr) *account = Account(c::read_struct(options, "options"));
+    account->options.size = sizeof account->options;
+
+    auto attachment = std::make_unique<Attachment>(account);
+    attachment->prepare(matrix, blocks, {});
+    store_attachment(matrix, std::move(attachment));
+    set_operations(matrix, attached_operations);
+  });
+}
+
+PetscErrorCode bitspmv_petsc_detach(Mat matrix) {
+  return guarded(__func__, [&] {
+    set_operations(matrix, detached_operations(c::non_null(matrix, "matrix")));
+    remove_attachment(matrix);
+  });
+}
+
+PetscErrorCode bitspmv_petsc_get_counts(Mat matrix, bitspmv_petsc_counts* counts) {
+  return guarded(__func__, [&] {
+    bitspmv_petsc_counts ours = BITSPMV_PETSC_COUNTS_INIT;
+    if (operations_of(c::non_null(matrix, "matrix")).multiply == attached_operations.multiply &&
+        blocks_of(matrix).count > 0) {
+      ours = attachment_of(matrix).account()->counts;
+    }
+    c::write_struct(counts, ours, "counts");
+  });
+}
