@@ -15,6 +15,7 @@
 #include "bitspmv/error.hpp"
 #include "python/engine.hpp"
 #include "python/host_vector.hpp"
+#include "python/native_call.hpp"
 #include "python/reading.hpp"
 
 namespace bitspmv::python {
@@ -25,7 +26,7 @@ using Address = std::uintptr_t;
 using Complex = std::complex<double>;
 /// Address, count, and bytes of an element.
 using Array = std::tuple<Address, std::size_t, std::size_t>;
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+using Native = nb::call_guard<NativeCall>;
 
 void* pointer(Address address) { return std::bit_cast<void*>(address); }
 Stream stream_at(Address address) { return std::bit_cast<Stream>(address); }
@@ -51,6 +52,12 @@ void construct(Engine* place, detail::Form form, std::int64_t rows, std::int64_t
   new (place) Engine(view, in_stream);
 }
 
+void multiply(Engine& engine, Address x, Address y, Op op, Complex alpha, Complex beta,
+              Address stream, bool uses_openmp) {
+  const NativeCall call(uses_openmp);
+  engine.multiply({pointer(x), pointer(y), op, alpha, beta, stream_at(stream)});
+}
+
 bool multiply_if_plain(Engine& engine, nb::handle x, nb::handle y, Op op, double alpha,
                        double beta) {
   const HostVector from(x, HostVector::Access::read);
@@ -59,7 +66,7 @@ bool multiply_if_plain(Engine& engine, nb::handle x, nb::handle y, Op op, double
       !to.is(engine.y_size(op), engine.type())) {
     return false;
   }
-  const nb::gil_scoped_release released;
+  const NativeCall call;
   engine.multiply({.x = from.data(), .y = to.data(), .op = op, .alpha = alpha, .beta = beta});
   return true;
 }
@@ -118,38 +125,32 @@ void bind_choices(nb::module_& module) {
 
 void bind_engine(nb::module_& module) {
   nb::class_<Engine>(module, "Engine")
-      .def("__init__", &construct, WithoutGil())
+      .def("__init__", &construct, Native())
       .def("ordinal", &Engine::ordinal)
       .def("entries", &Engine::entries)
       .def("entries_in", &entries_in)
       .def("stored_bytes", [](const Engine& engine) { return engine.plan().bytes; })
       .def("multiply_if_plain", &multiply_if_plain)
-      .def(
-          "multiply",
-          [](Engine& engine, Address x, Address y, Op op, Complex alpha, Complex beta,
-             Address stream) {
-            engine.multiply({pointer(x), pointer(y), op, alpha, beta, stream_at(stream)});
-          },
-          WithoutGil())
+      .def("multiply", &multiply)
       .def(
           "update_values",
           [](Engine& engine, Address values, std::size_t count, Address stream) {
             engine.update_values(pointer(values), count, stream_at(stream));
           },
-          WithoutGil())
+          Native())
       .def(
           "to_csr",
           [](const Engine& engine, Address offsets, Address columns, Address values,
              Address stream) {
             engine.to_csr(pointer(offsets), pointer(columns), pointer(values), stream_at(stream));
           },
-          WithoutGil())
+          Native())
       .def(
           "diagonal",
           [](const Engine& engine, Address into, bool is_on_host, Address stream) {
             engine.diagonal(pointer(into), is_on_host, stream_at(stream));
           },
-          WithoutGil());
+          Native());
 }
 
 }  // namespace
@@ -163,7 +164,7 @@ NB_MODULE(_native, module) {
   nanobind::register_exception_translator(&translate);
   bind_choices(module);
   bind_engine(module);
-  module.def("gpu_count", &bitspmv::gpu_count, WithoutGil());
+  module.def("gpu_count", &bitspmv::gpu_count, Native());
   module.def("read_file", &read_file);
   module.def("read_bytes", &read_bytes);
   module.attr("version") = bitspmv_version();

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "io/read.hpp"
+#include "python/native_call.hpp"
 #include "python/numpy_csr.hpp"
 
 namespace bitspmv::python {
@@ -30,7 +31,7 @@ std::string_view view_of(const nanobind::bytes& bytes) { return {bytes.c_str(), 
 template <class Real, class Open>
 nanobind::tuple read(const Open& open) {
   const auto without_gil = [&] {
-    const nanobind::gil_scoped_release released;
+    const NativeCall call;
     return io::read_either_matrix<Real>(open());
   };
   return to_numpy<Real>(without_gil());

@@ -1,5 +1,7 @@
 #include "support/parallel.hpp"
 
+#include <utility>
+
 #ifdef _OPENMP
 #include <omp.h>
 #include <pthread.h>
@@ -11,6 +13,15 @@
 #endif
 
 namespace bitspmv::detail {
+namespace {
+
+thread_local TeamRunner other_runner = nullptr;
+
+}  // namespace
+
+OtherTeamRunner::OtherTeamRunner(TeamRunner runner)
+    : previous_(std::exchange(other_runner, runner)) {}
+OtherTeamRunner::~OtherTeamRunner() { other_runner = previous_; }
 
 #ifdef _OPENMP
 
@@ -61,6 +72,34 @@ int affordable_team(int threads) {
   return std::min(threads, most_granted);
 }
 
+struct Job {
+  TeamTask task;
+  const void* context;
+  std::fenv_t callers_modes;
+};
+
+void run_member(const void* erased_job, int thread, int team_size) noexcept {
+  const Job& job = *static_cast<const Job*>(erased_job);
+  std::fenv_t own_modes;
+  std::fegetenv(&own_modes);
+  std::fesetenv(&job.callers_modes);
+  job.task(job.context, thread, team_size);
+  std::fesetenv(&own_modes);
+}
+
+void run_openmp_team(int threads, TeamTask task, const void* context) {
+#ifdef __SANITIZE_THREAD__
+  // ThreadSanitizer cannot see libgomp's barriers, and would take every hand-over for a race.
+  std::vector<std::jthread> team;
+  for (int thread = 1; thread < threads; ++thread)
+    team.emplace_back(task, context, thread, threads);
+  task(context, 0, threads);
+#else
+#pragma omp parallel num_threads(threads)
+  task(context, omp_get_thread_num(), omp_get_num_threads());
+#endif
+}
+
 }  // namespace
 
 int thread_count(int requested) {
@@ -70,25 +109,10 @@ int thread_count(int requested) {
 
 void run_team(int threads, TeamTask task, const void* context) {
   watch_for_forks();
-  threads = affordable_team(threads);
-  std::fenv_t callers_modes;
-  std::fegetenv(&callers_modes);
-  const auto run_member = [&](int thread, int team_size) {
-    std::fenv_t own_modes;
-    std::fegetenv(&own_modes);
-    std::fesetenv(&callers_modes);
-    task(context, thread, team_size);
-    std::fesetenv(&own_modes);
-  };
-#ifdef __SANITIZE_THREAD__
-  // ThreadSanitizer cannot see libgomp's barriers, and would take every hand-over for a race.
-  std::vector<std::jthread> team;
-  for (int thread = 1; thread < threads; ++thread) team.emplace_back(run_member, thread, threads);
-  run_member(0, threads);
-#else
-#pragma omp parallel num_threads(threads)
-  run_member(omp_get_thread_num(), omp_get_num_threads());
-#endif
+  Job job{task, context, {}};
+  std::fegetenv(&job.callers_modes);
+  const bool uses_other = other_runner != nullptr && omp_get_proc_bind() == omp_proc_bind_false;
+  (uses_other ? other_runner : &run_openmp_team)(affordable_team(threads), &run_member, &job);
 }
 
 #else

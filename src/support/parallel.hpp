@@ -1,4 +1,4 @@
-// The one place where the library starts threads.
+// The one place where the library runs threads.
 #pragma once
 
 #include <algorithm>
@@ -17,6 +17,23 @@ inline constexpr int max_threads = 4096;
 
 using TeamTask = void (*)(const void* context, int thread, int team_size) noexcept;
 void run_team(int threads, TeamTask task, const void* context);
+
+/// Calls the task once for each member of a team of at most `threads`, and waits for them all. One
+/// thread may play several members in turn, so a task never waits for another member.
+using TeamRunner = void (*)(int threads, TeamTask task, const void* context);
+
+/// While it lives, `runner` takes OpenMP's place for this thread's teams. It does not if OpenMP
+/// binds threads to cores: new threads would then inherit the caller's one core.
+class OtherTeamRunner {
+ public:
+  explicit OtherTeamRunner(TeamRunner runner);
+  OtherTeamRunner(const OtherTeamRunner&) = delete;
+  OtherTeamRunner& operator=(const OtherTeamRunner&) = delete;
+  ~OtherTeamRunner();
+
+ private:
+  TeamRunner previous_;
+};
 
 /// Calls `body(thread, team_size)` on each thread of a team, which may be smaller than asked for.
 /// All of them have the caller's rounding and flush-to-zero modes. The body must not throw.

@@ -1,4 +1,6 @@
 import multiprocessing
+import os
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -68,3 +70,23 @@ def test_goes_to_a_forked_worker():
     a, x = bitspmv.Matrix(m, compress=False), integers(m.shape[0])
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert_same(pool.apply_async(a.matvec, (x,)).get(60), m @ x)
+
+
+COUNT_THREADS = """
+import pathlib, time, numpy, scipy.sparse, bitspmv
+def names():
+    return [path.read_text() for path in pathlib.Path("/proc/self/task").glob("*/comm")]
+before = len(names())
+bitspmv.Matrix(scipy.sparse.identity(10**6), threads=3) @ numpy.ones(10**6)
+time.sleep(0.5)
+print(len(names()) - before, names().count("bitspmv\\n"))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it lists threads in /proc")
+@pytest.mark.parametrize(("binding", "expected"), [("false", "2 2"), ("true", "2 0")])
+def test_numpy_gets_threads_that_yield_unless_openmp_binds_its_own(binding, expected):
+    """OpenMP's threads and those of NumPy's BLAS would starve one another in a solver."""
+    environment = os.environ | {"OMP_PROC_BIND": binding}
+    output = subprocess.check_output([sys.executable, "-c", COUNT_THREADS], env=environment)
+    assert output.decode().strip() == expected

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "bitspmv/matrix.hpp"
 #include "support/parallel.hpp"
@@ -76,6 +77,23 @@ TEST_F(Threads, AreKeptBetweenMatricesOfDifferentSizes) {
   product(small);
   product(large);
   EXPECT_EQ(living_threads(), before);
+}
+
+TEST_F(Threads, ComeFromAnotherRunnerWhileOneIsInPlace) {
+  const auto a = tridiagonal(100'000, team);
+  const Vector expected = product(a);
+  static int teams = 0;
+  {
+    const detail::OtherTeamRunner in_turn([](int size, detail::TeamTask task, const void* context) {
+      ++teams;
+      for (int member = size - 1; member >= 0; --member) task(context, member, size);
+    });
+    EXPECT_EQ(product(a), expected);
+    EXPECT_EQ(product(tridiagonal(100'000, team)), expected);
+  }
+  EXPECT_GT(std::exchange(teams, 0), 1);
+  product(a);
+  EXPECT_EQ(teams, 0);
 }
 
 TEST_F(Threads, AreNotAwaitedInAForkedChild) {

@@ -3,15 +3,18 @@ has imported them."""
 
 from __future__ import annotations
 
+import ctypes
 import importlib
 import sys
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
+from types import ModuleType
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from . import _native
 from ._dtypes import ELEMENT_TYPES, DType
 
 Array: TypeAlias = Any
@@ -21,6 +24,8 @@ Shape: TypeAlias = tuple[int, ...]
 class Library(ABC):
     module_name: str
     noun: str
+    # Whether its own work runs on the threads of this package's OpenMP.
+    shares_openmp = False
 
     def accept(self, array: Any, name: str) -> Array:
         """The user's argument `name` as a dense array."""
@@ -163,6 +168,15 @@ class CuPy(Library):
         return array.get()
 
 
+def _openmp_of(extension: ModuleType) -> int:
+    """Tells one OpenMP runtime from another by a function's address; 0 if there is none."""
+    try:
+        function = ctypes.CDLL(extension.__file__).omp_get_max_threads
+    except (AttributeError, OSError):
+        return 0
+    return ctypes.cast(function, ctypes.c_void_p).value or 0
+
+
 class PyTorch(Library):
     module_name = "torch"
     noun = "a PyTorch tensor"
@@ -175,6 +189,7 @@ class PyTorch(Library):
         self._from_torch = {theirs: ours for ours, theirs in self._to_torch.items()}
         # NumPy lacks it. It promotes as the other half-precision type does.
         self._from_torch[torch.bfloat16] = np.dtype("float16")
+        self.shares_openmp = _openmp_of(torch._C) == _openmp_of(_native) != 0
         # The public call takes as long as a small product.
         self._stream_of = getattr(torch._C, "_cuda_getCurrentRawStream", None) or (
             lambda gpu: torch.cuda.current_stream(gpu).cuda_stream

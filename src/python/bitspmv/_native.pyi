@@ -78,7 +78,15 @@ class Engine:
         """Does nothing unless the matrix is on the CPU, and x and y are vectors that fit it."""
 
     def multiply(
-        self, x: int, y: int, op: Op, alpha: complex, beta: complex, stream: int, /
+        self,
+        x: int,
+        y: int,
+        op: Op,
+        alpha: complex,
+        beta: complex,
+        stream: int,
+        uses_openmp: bool,
+        /,
     ) -> None: ...
     def update_values(self, values: int, count: int, stream: int, /) -> None: ...
     def to_csr(self, offsets: int, columns: int, values: int, stream: int, /) -> None: ...

@@ -9,7 +9,7 @@ import numpy as np
 
 from ._dtypes import DType, check_cast, promote, with_precision_of
 from ._libraries import NUMPY, Array, Library, Shape, library_of
-from ._native import Op
+from ._native import Engine, Op
 from ._stored import Stored
 
 _COMPLEX = np.dtype("complex64")
@@ -45,7 +45,7 @@ def apply(a: Operator, x: Any) -> Array:
             return y
     elif (library := library_of(x)).is_ready(x, cols, stored.dtype, stored.gpu):
         y = library.empty_beside(x, rows)
-        _multiply_directly(a, library, x, y, 1.0, 0.0)
+        _multiply_directly(a, stored.engine, library, x, y, 1.0, 0.0)
         return y
     return _multiply_anything(a, x, None, 1.0, 0.0)
 
@@ -62,19 +62,19 @@ def multiply(a: Operator, x: Any, out: Any, alpha: Any, beta: Any) -> Array:
     elif (library := library_of(x)).is_ready(
         x, cols, stored.dtype, stored.gpu
     ) and library.is_ready(out, rows, stored.dtype, stored.gpu):
-        _multiply_directly(a, library, x, out, alpha, beta)
+        _multiply_directly(a, stored.engine, library, x, out, alpha, beta)
         library.note_written(out)
         return out
     return _multiply_anything(a, x, out, alpha, beta)
 
 
 def _multiply_directly(
-    a: Operator, library: Library, x: Array, y: Array, alpha: complex, beta: complex
+    a: Operator, engine: Engine, library: Library, x: Array, y: Array, alpha: complex, beta: complex
 ) -> None:
     stored = a.stored
     stored.last_library = library
-    stream = library.stream(stored.gpu)
-    stored.engine.multiply(library.address(x), library.address(y), a.op, alpha, beta, stream)
+    stream, openmp = library.stream(stored.gpu), library.shares_openmp
+    engine.multiply(library.address(x), library.address(y), a.op, alpha, beta, stream, openmp)
 
 
 def _multiply_anything(a: Operator, x: Any, out: Any, alpha: Any, beta: Any) -> Array:
@@ -104,7 +104,7 @@ def _multiply_anything(a: Operator, x: Any, out: Any, alpha: Any, beta: Any) -> 
         raise ValueError(f"beta is {beta}, but there is no out for it to scale")
 
     if is_direct:
-        _multiply_directly(a, library, x, y, alpha, beta)
+        _multiply_directly(a, stored.engine, library, x, y, alpha, beta)
     else:
         stored.last_library = library
         with library.using(stored.gpu):
@@ -173,11 +173,10 @@ def _multiply_by_copies(
 
 
 def _multiply_rows(a: Operator, library: Library, xs: Array, precision: DType) -> Array:
-    gpu = a.stored.gpu
     dtype = with_precision_of(a.stored.dtype, precision)
     engine = a.stored.engine_for(dtype, library)
     xs = library.plain(xs, dtype)
-    ys = library.empty((len(xs), a.shape[0]), dtype, gpu)
+    ys = library.empty((len(xs), a.shape[0]), dtype, a.stored.gpu)
     for x, y in zip(xs, ys, strict=True):
-        engine.multiply(library.address(x), library.address(y), a.op, 1.0, 0.0, library.stream(gpu))
+        _multiply_directly(a, engine, library, x, y, 1.0, 0.0)
     return ys
