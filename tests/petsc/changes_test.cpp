@@ -147,7 +147,11 @@ const Change changes[] = {
     {"Conjugate", [](Mat a, R) { ok(MatConjugate(a)); }},
 #endif
 #if PETSC_VERSION_GE(3, 20, 0)
-    {"Filter", [](Mat a, R) { ok(MatFilter(a, 3.5, PETSC_TRUE, PETSC_FALSE)); }},
+    {"FilterAndEliminateZeros",
+     [](Mat a, R) {
+       ok(MatFilter(a, 3.5, PETSC_FALSE, PETSC_FALSE));
+       ok(MatEliminateZeros(a, PETSC_TRUE));
+     }},
 #else
     {"Chop", [](Mat a, R) { ok(MatChop(a, 3.5)); }},
 #endif
