@@ -41,6 +41,7 @@ has_package() {
     libomp-dev) dpkg-query --status libomp-dev >/dev/null 2>&1 ;;
     libspectra-dev) has_header Spectra/SymEigsSolver.h ;;
     petsc-dev) pkg-config --exists PETSc 2>/dev/null && has_command mpiexec ;;
+    python3-dev) [[ -f $(python3 -c 'import sysconfig as s; print(s.get_path("include"))')/Python.h ]] ;;
     python3-venv) python3 -c 'import ensurepip' 2>/dev/null ;;
     zlib1g-dev) has_header zlib.h ;;
     *) has_command "$1" ;;

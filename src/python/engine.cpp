@@ -86,6 +86,7 @@ void Engine::multiply(const Product& product) {
 
 void Engine::update_values(const void* values, std::size_t count, Stream stream) {
   const std::unique_lock lock(mutex_);
+  ++updates_;
   std::visit(
       [&]<class T>(Matrix<T>& a) {
         a.update_values(std::span(static_cast<const T*>(values), count), stream);

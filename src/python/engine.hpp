@@ -32,6 +32,8 @@ class Engine {
   [[nodiscard]] int ordinal() const;
   [[nodiscard]] std::int64_t entries() const;
   [[nodiscard]] const Plan& plan() const;
+  /// How often `update_values` has begun to write.
+  [[nodiscard]] std::int64_t updates() const { return updates_; }
   [[nodiscard]] std::int64_t x_size(Op op) const { return op == Op::none ? cols_ : rows_; }
   [[nodiscard]] std::int64_t y_size(Op op) const { return op == Op::none ? rows_ : cols_; }
 
@@ -53,7 +55,8 @@ class Engine {
   std::int64_t rows_;
   std::int64_t cols_;
   std::atomic<bool> serves_every_op_;
-  /// Python's threads expect no crash and no torn result, whatever they call at once.
+  std::atomic<std::int64_t> updates_ = 0;
+  /// Python's threads expect no crash, whatever they call at once.
   mutable std::shared_mutex mutex_;
 };
 

@@ -26,7 +26,7 @@ using Address = std::uintptr_t;
 using Complex = std::complex<double>;
 /// Address, count, and bytes of an element.
 using Array = std::tuple<Address, std::size_t, std::size_t>;
-using Native = nb::call_guard<NativeCall>;
+using Native = nb::call_guard<EngineCall>;
 
 void* pointer(Address address) { return std::bit_cast<void*>(address); }
 Stream stream_at(Address address) { return std::bit_cast<Stream>(address); }
@@ -54,7 +54,7 @@ void construct(Engine* place, detail::Form form, std::int64_t rows, std::int64_t
 
 void multiply(Engine& engine, Address x, Address y, Op op, Complex alpha, Complex beta,
               Address stream, bool uses_openmp) {
-  const NativeCall call(uses_openmp);
+  const EngineCall call(uses_openmp);
   engine.multiply({pointer(x), pointer(y), op, alpha, beta, stream_at(stream)});
 }
 
@@ -66,7 +66,7 @@ bool multiply_if_plain(Engine& engine, nb::handle x, nb::handle y, Op op, double
       !to.is(engine.y_size(op), engine.type())) {
     return false;
   }
-  const NativeCall call;
+  const EngineCall call;
   engine.multiply({.x = from.data(), .y = to.data(), .op = op, .alpha = alpha, .beta = beta});
   return true;
 }
@@ -128,6 +128,7 @@ void bind_engine(nb::module_& module) {
       .def("__init__", &construct, Native())
       .def("ordinal", &Engine::ordinal)
       .def("entries", &Engine::entries)
+      .def("updates", &Engine::updates)
       .def("entries_in", &entries_in)
       .def("stored_bytes", [](const Engine& engine) { return engine.plan().bytes; })
       .def("multiply_if_plain", &multiply_if_plain)
@@ -162,6 +163,7 @@ NB_MODULE(_native, module) {
   // Matrices that a daemon thread or another extension holds at exit are no fault.
   nanobind::set_leak_warnings(false);
   nanobind::register_exception_translator(&translate);
+  prepare_for_forks();
   bind_choices(module);
   bind_engine(module);
   module.def("gpu_count", &bitspmv::gpu_count, Native());

@@ -1,27 +1,39 @@
+// The surroundings of a call from Python into the library.
 #pragma once
 
-#include <nanobind/nanobind.h>
+#include <Python.h>
 
-#include "python/team_pool.hpp"
+#include <shared_mutex>
+
 #include "support/parallel.hpp"
 
 namespace bitspmv::python {
 
-/// The surroundings of a call into the library: no GIL, and the package's threads.
+/// Call it once, before any other thread can use the module.
+void prepare_for_forks();
+
+/// No GIL, and the package's threads.
 class NativeCall {
  public:
   /// OpenMP's threads are the better ones where the caller's own library keeps them spinning.
-  explicit NativeCall(bool uses_openmp = false) : runner_(uses_openmp ? nullptr : &run_in_pool) {}
+  explicit NativeCall(bool uses_openmp = false);
+  NativeCall(const NativeCall&) = delete;
+  NativeCall& operator=(const NativeCall&) = delete;
+  ~NativeCall();
 
  private:
-  static void run_in_pool(int threads, detail::TeamTask task, const void* context) {
-    // Never destroyed: daemon threads may still use it at exit, and a forked child cannot join it.
-    static TeamPool& pool = *new TeamPool;
-    pool.run(threads, task, context);
-  }
-
-  nanobind::gil_scoped_release released_;
+  PyThreadState* python_thread_;
   detail::OtherTeamRunner runner_;
+};
+
+/// A fork waits for these to end. Otherwise the child would inherit a matrix that is locked.
+class EngineCall {
+ public:
+  explicit EngineCall(bool uses_openmp = false);
+
+ private:
+  NativeCall call_;
+  std::shared_lock<std::shared_mutex> no_fork_;
 };
 
 }  // namespace bitspmv::python

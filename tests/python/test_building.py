@@ -90,6 +90,12 @@ def test_converts_to_the_dtype_that_is_named(place, dtype):
     assert_holds(place.matrix(pattern(), dtype=dtype), pattern().astype(dtype))
 
 
+def test_takes_torchs_names_for_types_and_the_cpu():
+    torch = need("torch")
+    a = bitspmv.Matrix(pattern(), torch.device("cpu", 0), dtype=torch.complex64)
+    assert (a.device, a.dtype) == ("cpu", np.complex64)
+
+
 def test_copies_another_matrix_or_its_adjoint(place):
     m = pattern(dtype="complex64")
     a = place.matrix(m)

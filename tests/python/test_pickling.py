@@ -59,8 +59,10 @@ def test_a_copy_refuses_values_in_an_order_that_it_lacks(place, make):
         b.update_values(place.array(m.data))
 
 
-def test_names_nothing_private():
-    assert b"bitspmv._" not in pickle.dumps(bitspmv.Matrix(pattern()))
+def test_names_nothing_private_and_nothing_of_numpy():
+    a = bitspmv.Matrix(pattern(), threads=np.int64(1), updatable=np.True_)
+    assert b"bitspmv._" not in pickle.dumps(a)
+    assert b"numpy." not in pickle.dumps(a)
 
 
 def test_loads_without_its_gpu():
@@ -79,5 +81,5 @@ def test_loads_format_1():
     a = pickle.loads((Path(__file__).parent / "format1.pickle").read_bytes())
     assert_same(a.tocsr().toarray(), np.array([[1, 0], [0, -3j], [2 - 1j, 4]], "complex64"))
     assert "band blocks" in repr(a)
-    a.update_values([1, 2, 3, 4])
+    a.H.update_values([1, 2, 3, 4])
     assert_same(a @ np.ones(2, "complex64"), np.array([1, 3, 6], "complex64"))

@@ -25,7 +25,7 @@ def test_every_view_multiplies_from_both_sides(place, view, dtype):
     m = VIEWS[view][1](pattern(dtype=dtype))
     assert a.shape == m.shape
     x, z = integers(m.shape[1], dtype), integers((2, m.shape[0]), dtype)
-    for product in (a.__matmul__, a.matvec, a.multiply):
+    for product in (a.__matmul__, a.matvec, a.dot, a.multiply):
         assert_same(place.host(product(place.array(x))), m @ x)
     assert_same(place.host(a.rmatvec(place.array(z[0]))), m.conj().T @ z[0])
     assert_same(place.host(place.array(z[0]) @ a), z[0] @ m)
@@ -98,10 +98,16 @@ def test_torch_oddities(torch_place):
         assert_same(torch_place.host(a.multiply(tensor.real, out)), m @ z.real)
 
 
+@pytest.mark.filterwarnings("ignore::FutureWarning")
 def test_gradients_are_never_lost_in_silence(torch_place):
     a, x = torch_place.matrix(pattern()), torch_place.array(integers(17)).requires_grad_()
     with pytest.raises(ValueError, match="requires a gradient"):
         a @ x
+    with pytest.raises(ValueError, match="alpha requires a gradient"):
+        a.multiply(x.detach(), alpha=x[0])
+    forward = torch_place.xp.autograd.forward_ad
+    with forward.dual_level(), pytest.raises(ValueError, match="requires a gradient"):
+        a @ forward.make_dual(x.detach(), x.detach())
     with torch_place.xp.no_grad():
         saved = a @ x
     loss = (saved * x[0]).sum()
@@ -241,6 +247,27 @@ def test_refuses_tensors_that_it_cannot_read():
         a @ torch.ones(17, device="meta")
     with pytest.raises(TypeError, match="must be a dense tensor"):
         a @ torch.ones(17).to_sparse()
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_refuses_tracing_and_tensors_that_only_stand_for_others():
+    torch = need("torch")
+    from torch.fx.experimental.proxy_tensor import make_fx
+
+    class Wrapper(torch.Tensor):
+        @classmethod
+        def __torch_dispatch__(cls, function, types, args=(), kwargs=None):
+            raise NotImplementedError
+
+    a, x = bitspmv.Matrix(pattern()), torch.ones(17, dtype=torch.float64)
+    with pytest.raises(TypeError, match="cannot read the memory of a Wrapper"):
+        a @ torch.Tensor._make_wrapper_subclass(Wrapper, x.shape, dtype=x.dtype)
+    with pytest.raises(RuntimeError, match="PyTorch is tracing"):
+        make_fx(lambda v: a @ v)(x)
+    product = torch.compiler.disable(a.matvec)
+    compiled = torch.compile(lambda v: product(v + 1) * 3, backend="aot_eager")
+    assert_same(compiled(x).numpy(), pattern() @ np.full(17, 6.0))
+    assert_same((a @ torch.nn.Parameter(x, requires_grad=False)).numpy(), pattern() @ x.numpy())
 
 
 def test_refuses_a_wrong_device(gpu_place):

@@ -77,6 +77,18 @@ def test_a_product_is_queued_in_the_current_stream(gpu_place):
     assert not is_done
 
 
+def test_a_matrix_may_be_dropped_while_its_product_is_queued(gpu_place):
+    m, x = split_rows(), integers(20_000)
+    a, given, other = gpu_place.matrix(m), gpu_place.array(x), -m
+    with side_stream(gpu_place):
+        keep_busy(gpu_place)
+        y = a @ given
+        del a
+        in_its_memory = bitspmv.Matrix(other, "cuda")
+        assert_same(gpu_place.host(y), m @ x)
+        assert_same(gpu_place.host(in_its_memory @ given), other @ x)
+
+
 def test_building_updating_and_exporting_follow_the_current_stream(gpu_place):
     m = pattern()
     source, late = gpu_place.sparse(m * 0), gpu_place.array(m.data)

@@ -3,11 +3,12 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from places import assert_same, integers, laplacian, pattern
+from places import assert_same, integers, laplacian, need, pattern
 
 import bitspmv
 
@@ -64,6 +65,57 @@ def test_a_product_on_the_cpu_never_sees_half_an_update():
     updates.result()
 
 
+def test_wider_vectors_see_the_last_of_another_threads_updates():
+    m = laplacian(150).astype("float32")
+    a, x = bitspmv.Matrix(m, updatable=True), integers(m.shape[0])
+    for scale in range(2, 7):
+        with ThreadPoolExecutor(1) as pool:
+            product = pool.submit(a.matvec, x)
+            time.sleep(0.002)
+            a.update_values(scale * m.data)
+        product.result()
+        assert_same(a @ x, scale * (m @ x))
+
+
+def output_of(script, **environment):
+    command = [sys.executable, "-W", "ignore", "-c", script]
+    return subprocess.check_output(command, env=os.environ | environment, timeout=120).decode()
+
+
+BUSY_DAEMON = """
+import os, signal, threading, time, numpy, scipy.sparse, bitspmv
+a, x = bitspmv.Matrix(scipy.sparse.identity(10**5)), numpy.ones(10**5)
+def work():
+    while True:
+        a @ x
+threading.Thread(target=work, daemon=True).start()
+time.sleep(0.05)
+"""
+FORK = """
+if os.fork() == 0:
+    signal.alarm(20)
+    os._exit(0 if ({}).sum() == 10**5 else 1)
+print(os.wait()[1], end="")
+"""
+
+
+def test_the_interpreter_exits_while_a_daemon_thread_multiplies():
+    for _ in range(3):
+        assert output_of(BUSY_DAEMON + "print('done')") == "done\n"
+
+
+def test_a_child_that_is_forked_during_a_product_can_use_the_matrix():
+    assert output_of(BUSY_DAEMON + 5 * FORK.format("a.T @ x")) == "00000"
+
+
+def test_a_child_does_not_wait_for_threads_that_only_torch_had():
+    need("torch")
+    script = "import os, signal, scipy.sparse, torch, bitspmv; torch.set_num_threads(2)\n"
+    script += "x = torch.ones(10**5, dtype=torch.float64); torch.ones(10**6).sum()"
+    product = "(bitspmv.Matrix(scipy.sparse.identity(10**5), threads=2) @ x).numpy()"
+    assert output_of(script + FORK.format(product)) == "0"
+
+
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_goes_to_a_forked_worker():
     m = laplacian(150)
@@ -87,6 +139,4 @@ print(len(names()) - before, names().count("bitspmv\\n"))
 @pytest.mark.parametrize(("binding", "expected"), [("false", "2 2"), ("true", "2 0")])
 def test_numpy_gets_threads_that_yield_unless_openmp_binds_its_own(binding, expected):
     """OpenMP's threads and those of NumPy's BLAS would starve one another in a solver."""
-    environment = os.environ | {"OMP_PROC_BIND": binding}
-    output = subprocess.check_output([sys.executable, "-c", COUNT_THREADS], env=environment)
-    assert output.decode().strip() == expected
+    assert output_of(COUNT_THREADS, OMP_PROC_BIND=binding).strip() == expected

@@ -36,11 +36,35 @@ def test_values_may_be_on_the_host_strided_or_of_another_type(place):
         assert_same(a.tocsr().data, m.data)
 
 
-def test_the_adjoint_takes_its_own_values(place):
-    m = pattern(dtype="complex128")
+@pytest.mark.parametrize("form", ["csr", "csc", "coo"])
+def test_takes_a_sparse_matrix_with_the_same_indices(place, form):
+    m = untidy().asformat(form)
     a = place.matrix(m, updatable=True)
-    a.H.update_values(place.array(m.data))
-    assert_same(a.tocsr().data, m.data.conj())
+    for seed, convert in enumerate([place.sparse, lambda same: same]):
+        m.data = integers(len(m.data), seed=seed)
+        a.update_values(convert(m))
+        assert_same(a.tocsr().toarray(), m.toarray())
+
+
+def test_notices_a_source_whose_entries_have_moved(place):
+    m = sp.csr_array(([1.0, 2.0], [1, 0], [0, 2]))
+    a = place.matrix(m, updatable=True)
+    m.sort_indices()
+    for other in (m, m.tocoo(), sp.csr_array([[0.0, 1.0]]), sp.csr_array([[1.0, 2.0, 0.0]])):
+        with pytest.raises(ValueError, match="format, pattern or order of entries differs"):
+            a.update_values(place.sparse(other))
+    with pytest.raises(ValueError, match="differs"):
+        bitspmv.Matrix(sp.diags([1.0, 0, 3]), updatable=True).update_values(sp.diags([0.0, 2, 3]))
+
+
+def test_a_view_refuses_and_its_copy_takes_the_order_of_tocsr(place):
+    m = pattern()
+    view = place.matrix(m, updatable=True).T
+    with pytest.raises(ValueError, match="update the matrix itself"):
+        view.update_values(m.data)
+    b = bitspmv.Matrix(view, updatable=True)
+    b.update_values(2 * b.tocsr().data)
+    assert_same(b.tocsr().toarray(), 2 * m.T.toarray())
 
 
 def test_a_block_matrix_keeps_the_order_of_its_data():
@@ -63,8 +87,6 @@ def test_refusals_change_nothing(place):
     ]:
         with pytest.raises(error, match=message):
             a.update_values(place.array(values))
-    with pytest.raises(TypeError, match="values must be a dense array"):
-        a.update_values(m)
     assert_same(a.tocsr().data, m.data)
 
 

@@ -17,7 +17,7 @@ def choose_device(device: object, source: int | None) -> int | None:
         return source
     # CuPy's devices have an id, and PyTorch's print as their names.
     name = device_name(device.id) if hasattr(device, "id") else str(device)
-    if name == "cpu":
+    if name in ("cpu", "cpu:0"):
         return None
     if name == "cuda":
         return CURRENT_GPU if source is None else source

@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 DType: TypeAlias = "np.dtype[Any]"
 
@@ -22,14 +21,15 @@ def promote(ours: DType, theirs: DType, name: str) -> DType:
     raise TypeError(f"{name} has dtype {theirs}; convert it to {_NAMES}")
 
 
-def element_type(wanted: DTypeLike) -> DType:
-    dtype = np.dtype(wanted)
+def element_type(wanted: Any) -> DType:
+    is_torchs = type(wanted).__module__ == "torch"
+    dtype: DType = np.dtype(str(wanted).removeprefix("torch.") if is_torchs else wanted)
     if dtype not in ELEMENT_TYPES:
         raise TypeError(f"dtype is {dtype}, but must be {_NAMES}")
     return dtype
 
 
-def matrix_type(given: DType, wanted: DTypeLike | None) -> DType:
+def matrix_type(given: DType, wanted: object) -> DType:
     """The type in which to hold values of the type `given`."""
     if wanted is None:
         return promote(np.dtype("float64" if given.kind in "biu" else "float32"), given, "m")

@@ -41,15 +41,12 @@ class Entries:
         arrays = map(self.library.to_numpy, (self.outer, self.inner, self.values))
         return Entries(NUMPY, self.form, self.shape, *arrays)
 
-    def is_sorted_csr(self) -> bool:
-        """Whether the values are in the order of an export. The indices must be valid."""
-        if self.form is not Form.csr:
-            return False
-        with self.library.using(self.gpu):
-            falls = self.inner[1:] <= self.inner[:-1]
-            starts = self.outer[1:-1]
-            starts = starts[(starts > self.outer[:-2]) & (starts < len(self.inner))]
-            return bool(falls.sum() == falls[starts - 1].sum())
+    def pattern(self) -> Pattern:
+        indices = (self._plain_indices(array) for array in (self.outer, self.inner))
+        outer, inner = (self.library.copy(i, self.library.dtype_of(i)) for i in indices)
+        # The copies are whole on return, whichever stream reads them.
+        self.library.to_numpy(outer[:1])
+        return Pattern(self.library, self.form, self.shape, outer, inner)
 
     def _plain_indices(self, indices: Array) -> Array:
         dtype = self.library.dtype_of(indices)
@@ -58,17 +55,69 @@ class Entries:
         return self.library.plain(indices, dtype if dtype in _INDEX_TYPES else _INDEX_TYPES[1])
 
 
+@dataclass(frozen=True)
+class Pattern:
+    """Where each of a matrix's given values went."""
+
+    library: Library
+    form: Form
+    shape: tuple[int, int]
+    outer: Array
+    inner: Array
+
+    def values_of(self, entries: Entries) -> Array:
+        if not (
+            (entries.form, entries.shape) == (self.form, self.shape)
+            and self._are_equal(self.outer, entries.outer)
+            and self._are_equal(self.inner, entries.inner)
+        ):
+            raise ValueError(
+                "the new values are in a matrix whose format, pattern or order of entries differs "
+                "from the one that this was built from; build a new Matrix"
+            )
+        return entries.values
+
+    def is_sorted_csr(self) -> bool:
+        """Whether the values were in the order of an export."""
+        if self.form is not Form.csr:
+            return False
+        offsets, columns = map(self.library.to_numpy, (self.outer, self.inner))
+        falls = np.flatnonzero(columns[1:] <= columns[:-1]) + 1
+        return bool(np.isin(falls, offsets).all())
+
+    def _are_equal(self, ours: Array, theirs: Array) -> bool:
+        library, gpu = library_of(theirs), self.library.gpu_of(ours)
+        if library is not self.library or library.gpu_of(theirs) != gpu:
+            return np.array_equal(self.library.to_numpy(ours), library.to_numpy(theirs))
+        with library.using(gpu):
+            return bool(len(ours) == len(theirs) and (ours == theirs).all())
+
+
+def _scipy_like_library(m: Any) -> Library | None:
+    for module_name, library_name in (("scipy.sparse", "numpy"), ("cupyx.scipy.sparse", "cupy")):
+        if module_name in sys.modules and sys.modules[module_name].issparse(m):
+            return library_named(library_name)
+    return None
+
+
+def is_sparse(m: Any) -> bool:
+    return _scipy_like_library(m) is not None or _is_sparse_tensor(m)
+
+
+def _is_sparse_tensor(m: Any) -> bool:
+    return library_of(m).module_name == "torch" and str(m.layout).startswith("torch.sparse")
+
+
 def entries_of(m: Any) -> Entries:
     if isinstance(m, Entries):
         return m
-    for module_name, library_name in (("scipy.sparse", "numpy"), ("cupyx.scipy.sparse", "cupy")):
-        if module_name in sys.modules and sys.modules[module_name].issparse(m):
-            return _checked(_from_scipy_like(m, library_named(library_name)))
-    if (library := library_of(m)).module_name == "torch":
-        return _checked(_from_tensor(m, library))
+    if (library := _scipy_like_library(m)) is not None:
+        return _checked(_from_scipy_like(m, library))
+    if _is_sparse_tensor(m):
+        return _checked(_from_tensor(m, library_of(m)))
+    kind = "a dense tensor" if library_of(m).module_name == "torch" else type(m).__name__
     raise TypeError(
-        "m must be a sparse matrix or array of SciPy or CuPy, or a sparse PyTorch tensor, "
-        f"not {type(m).__name__}"
+        f"m must be a sparse matrix or array of SciPy or CuPy, or a sparse tensor, not {kind}"
     )
 
 
@@ -93,8 +142,6 @@ def _from_scipy_like(m: Any, library: Library) -> Entries:
 def _from_tensor(m: Any, library: Library) -> Entries:
     shape = _shape_of(m)
     layout = str(m.layout)
-    if not layout.startswith("torch.sparse"):
-        raise TypeError("m is a dense tensor; make it sparse with .to_sparse_csr()")
     if m.dense_dim() != 0:
         raise ValueError("m has a dense dimension, but both must be sparse")
     m = m.detach()

@@ -79,6 +79,9 @@ class Library(ABC):
         """The array itself if it is plain and of that type, and else a copy that is."""
         if self.dtype_of(array) == dtype and self.is_plain(array):
             return array
+        return self.copy(array, dtype)
+
+    def copy(self, array: Array, dtype: DType) -> Array:
         gpu = self.gpu_of(array)
         copy = self.empty(tuple(array.shape), dtype, gpu)
         with self.using(gpu):
@@ -190,6 +193,9 @@ class PyTorch(Library):
         # NumPy lacks it. It promotes as the other half-precision type does.
         self._from_torch[torch.bfloat16] = np.dtype("float16")
         self.shares_openmp = _openmp_of(torch._C) == _openmp_of(_native) != 0
+        self._dispatch_modes = getattr(torch._C, "_len_torch_dispatch_stack", lambda: 0)
+        self._jit_trace = getattr(torch._C, "_get_tracing_state", lambda: None)
+        self._forward_ad = torch.autograd.forward_ad
         # The public call takes as long as a small product.
         self._stream_of = getattr(torch._C, "_cuda_getCurrentRawStream", None) or (
             lambda gpu: torch.cuda.current_stream(gpu).cuda_stream
@@ -200,9 +206,15 @@ class PyTorch(Library):
             raise TypeError(f"{name} must be a dense tensor, not {array.layout}")
         if not (array.is_cuda or array.is_cpu):
             raise ValueError(f"{name} is on {array.device}, but must be on the CPU or a CUDA GPU")
-        if array.requires_grad and self._torch.is_grad_enabled():
+        has_tangent = self._forward_ad.unpack_dual(array).tangent is not None
+        if has_tangent or (array.requires_grad and self._torch.is_grad_enabled()):
             raise ValueError(f"{name} requires a gradient, which bitspmv would lose; detach() it")
+        if self._is_tracing():
+            raise RuntimeError("PyTorch is tracing, and would not see what bitspmv does")
         return array
+
+    def _is_tracing(self) -> bool:
+        return bool(self._dispatch_modes() or self._jit_trace())
 
     def note_written(self, array: Array) -> None:
         # Autograd must learn that a tensor which it may have saved has changed.
@@ -222,6 +234,8 @@ class PyTorch(Library):
             and array.shape == (size,)
             and (array.is_cpu if gpu is None else array.is_cuda and array.get_device() == gpu)
             and not array.requires_grad
+            and getattr(self._forward_ad, "_current_level", 0) < 0
+            and not self._is_tracing()
             and self.is_plain(array)
         )
 
@@ -261,10 +275,15 @@ def library_named(module_name: str) -> Library:
 
 
 @cache
-def _library_for(array_type: type) -> Library:
-    for module_name, class_name in (("cupy", "ndarray"), ("torch", "Tensor")):
-        if issubclass(array_type, getattr(sys.modules.get(module_name), class_name, ())):
-            return library_named(module_name)
+def _library_for(array_type: Any) -> Library:
+    if issubclass(array_type, getattr(sys.modules.get("cupy"), "ndarray", ())):
+        return library_named("cupy")
+    tensor: Any = getattr(sys.modules.get("torch"), "Tensor", ())
+    if issubclass(array_type, tensor):
+        # Such a subclass may keep its elements anywhere, or have none.
+        if array_type.__torch_dispatch__ != tensor.__torch_dispatch__:
+            raise TypeError(f"bitspmv cannot read the memory of a {array_type.__name__}")
+        return library_named("torch")
     return NUMPY
 
 

@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 import importlib
+import operator
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Literal, TypeVar, overload
+from typing import (
+    Any,
+    Literal,
+    Protocol,
+    SupportsComplex,
+    SupportsFloat,
+    TypeAlias,
+    TypeVar,
+    overload,
+)
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from . import _pickling
 from ._devices import choose_device, device_name
@@ -19,7 +29,18 @@ from ._native import Blocks, Form
 from ._products import apply, multiply, operator_of
 from ._stored import Options, Stored
 
-Vectors = TypeVar("Vectors")
+
+class _Dense(Protocol):
+    """What CuPy's arrays and PyTorch's tensors have, and sparse matrices lack."""
+
+    def __dlpack_device__(self) -> Any: ...
+
+
+Vectors = TypeVar("Vectors", bound=_Dense)
+NumPyVectors: TypeAlias = NDArray[Any] | Sequence[Any]
+Number: TypeAlias = complex | SupportsComplex | SupportsFloat
+BlocksName: TypeAlias = Literal["auto", "tile", "band", "segment"]
+AccumulateName: TypeAlias = Literal["segmented", "atomic"]
 
 
 class Matrix:
@@ -48,9 +69,9 @@ class Matrix:
         m: object,
         device: object = None,
         *,
-        dtype: DTypeLike | None = None,
-        blocks: Literal["auto", "tile", "band", "segment"] = "auto",
-        accumulate: Literal["segmented", "atomic"] = "segmented",
+        dtype: object = None,
+        blocks: BlocksName = "auto",
+        accumulate: AccumulateName = "segmented",
         transpose: bool = False,
         updatable: bool = False,
         compress: bool = True,
@@ -59,7 +80,11 @@ class Matrix:
         entries = m._entries() if isinstance(m, Matrix) else entries_of(m)
         gpu = choose_device(device, m._stored.gpu if isinstance(m, Matrix) else entries.gpu)
         held = matrix_type(entries.library.dtype_of(entries.values), dtype)
-        options = Options(blocks, accumulate, transpose, updatable, compress, threads)
+        switches = (bool(transpose), bool(updatable), bool(compress))
+        options = Options(str(blocks), str(accumulate), *switches, operator.index(threads))
+        if isinstance(m, Matrix) and m._transposed and updatable:
+            # New values come in the order of tocsr().
+            entries = Matrix(entries)._entries()
         self._look_at(Stored(entries, held, gpu, options), transposed=False, conjugated=False)
 
     def _look_at(self, stored: Stored, transposed: bool, conjugated: bool) -> None:
@@ -114,17 +139,17 @@ class Matrix:
         return self._view(not self._transposed, not self._conjugated)
 
     @overload
-    def __matmul__(self, x: Sequence[Any], /) -> NDArray[Any]: ...
+    def __matmul__(self, x: NumPyVectors, /) -> NDArray[Any]: ...
     @overload
     def __matmul__(self, x: Vectors, /) -> Vectors: ...
     def __matmul__(self, x: Any, /) -> Any:
         """A·x, for x of shape (n,) or (n, k). The result is the same kind of array as x."""
         return apply(self._operator, x)
 
-    matvec = __matmul__
+    matvec = dot = __matmul__
 
     @overload
-    def rmatvec(self, x: Sequence[Any], /) -> NDArray[Any]: ...
+    def rmatvec(self, x: NumPyVectors, /) -> NDArray[Any]: ...
     @overload
     def rmatvec(self, x: Vectors, /) -> Vectors: ...
     def rmatvec(self, x: Any, /) -> Any:
@@ -132,7 +157,7 @@ class Matrix:
         return apply(self._adjoint, x)
 
     @overload
-    def __rmatmul__(self, x: Sequence[Any], /) -> NDArray[Any]: ...
+    def __rmatmul__(self, x: NumPyVectors, /) -> NDArray[Any]: ...
     @overload
     def __rmatmul__(self, x: Vectors, /) -> Vectors: ...
     def __rmatmul__(self, x: Any, /) -> Any:
@@ -148,14 +173,14 @@ class Matrix:
     @overload
     def multiply(
         self,
-        x: Sequence[Any],
+        x: NumPyVectors,
         out: NDArray[Any] | None = None,
-        alpha: complex = 1.0,
-        beta: complex = 0.0,
+        alpha: Number = 1.0,
+        beta: Number = 0.0,
     ) -> NDArray[Any]: ...
     @overload
     def multiply(
-        self, x: Vectors, out: Vectors | None = None, alpha: complex = 1.0, beta: complex = 0.0
+        self, x: Vectors, out: Vectors | None = None, alpha: Number = 1.0, beta: Number = 0.0
     ) -> Vectors: ...
     def multiply(self, x: Any, out: Any = None, alpha: Any = 1.0, beta: Any = 0.0) -> Any:
         """Sets `out` to alpha·A·x + beta·out, and returns it. Without `out` it makes a new array.
@@ -165,11 +190,14 @@ class Matrix:
         return multiply(self._operator, x, out, alpha, beta)
 
     def update_values(self, values: object) -> None:
-        """Gives a matrix that was built with `updatable=True` new values, in the order of `m.data`.
+        """Gives a matrix that was built with `updatable=True` new values. Its views follow.
 
-        For a tensor that is `m.values()`, and for DIA, DOK and LIL input `m.tocsr().data`.
+        `values` is a sparse matrix with just the indices that `m` had, which is checked; or a
+        vector in the order that `m.data` had, which cannot be.
         """
-        self._stored.update(values, self._conjugated)
+        if self._transposed or self._conjugated:
+            raise ValueError("update the matrix itself: its transpose and adjoint follow it")
+        self._stored.update(values)
 
     def diagonal(self) -> Any:
         """A[i, i], as the kind of array that `m` had if that can be on this device; else NumPy."""

@@ -1,5 +1,6 @@
 """A pickled matrix is a dictionary of sorted CSR arrays and options. Every later release must load
-every version of it."""
+every version of it. It holds plain Python objects alone, since one NumPy may not load another's
+arrays."""
 
 from __future__ import annotations
 
@@ -7,10 +8,12 @@ import warnings
 from dataclasses import asdict, replace
 from typing import Any
 
+import numpy as np
+
 from . import _native
 from ._devices import choose_device, device_name
 from ._entries import Entries
-from ._libraries import NUMPY, library_named
+from ._libraries import NUMPY, Array, library_named
 from ._stored import Options, Stored
 
 VERSION = 1
@@ -19,17 +22,19 @@ VERSION = 1
 def save(stored: Stored) -> dict[str, Any]:
     csr = stored.export()
     # In any other order, the caller's next values would land in the wrong places.
-    options = replace(stored.options, updatable=stored.export_keeps_order)
+    options = replace(
+        stored.options, updatable=stored.pattern is not None and stored.pattern.is_sorted_csr()
+    )
     return {
         "version": VERSION,
         "shape": csr.shape,
-        "offsets": csr.outer,
-        "columns": csr.inner,
-        "values": csr.values,
+        "offsets": _packed(csr.outer),
+        "columns": _packed(csr.inner),
+        "values": _packed(csr.values),
         "device": device_name(stored.gpu),
         "library": stored.library.module_name,
         "options": asdict(options),
-        "lost_order": stored.has_lost_order or options.updatable != bool(stored.options.updatable),
+        "lost_order": stored.has_lost_order or options.updatable != stored.options.updatable,
     }
 
 
@@ -39,7 +44,7 @@ def load(state: dict[str, Any]) -> Stored:
             f"the matrix was pickled in format {state['version']} by a later bitspmv; "
             f"bitspmv {_native.version} reads up to {VERSION}"
         )
-    arrays = (state["offsets"], state["columns"], state["values"])
+    arrays = (np.frombuffer(*state[name]) for name in ("offsets", "columns", "values"))
     csr = Entries(NUMPY, _native.Form.csr, state["shape"], *arrays)
     dtype = csr.values.dtype.newbyteorder("=")
     stored = Stored(csr, dtype, _present_device(state["device"]), Options(**state["options"]))
@@ -51,6 +56,10 @@ def load(state: dict[str, Any]) -> Stored:
     if library.can_be_on(stored.gpu):
         stored.library = stored.last_library = library
     return stored
+
+
+def _packed(array: Array) -> tuple[bytes, str]:
+    return array.tobytes(), array.dtype.str
 
 
 def _present_device(name: str) -> int | None:

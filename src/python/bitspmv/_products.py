@@ -127,6 +127,8 @@ def _result_shape(a: Operator, x_shape: Shape) -> Shape:
 
 def _number(given: Any, name: str) -> complex:
     """A float, unless it has an imaginary part."""
+    if library_of(given) is not NUMPY:
+        library_of(given).accept(given, name)
     try:
         # complex() would also parse text.
         number = complex(given + 0)

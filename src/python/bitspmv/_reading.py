@@ -3,24 +3,35 @@
 from __future__ import annotations
 
 import os
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from . import _native
 from ._dtypes import element_type
 from ._entries import Entries
 from ._libraries import NUMPY
-from ._matrix import Matrix
+from ._matrix import AccumulateName, BlocksName, Matrix
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class _Options(TypedDict, total=False):
+    blocks: BlocksName
+    accumulate: AccumulateName
+    transpose: bool
+    updatable: bool
+    compress: bool
+    threads: int
 
 
 def mmread(
     path: str | bytes | os.PathLike[Any] | IO[Any],
     device: object = None,
     *,
-    dtype: DTypeLike | None = None,
-    **options: Any,
+    dtype: object = None,
+    **options: Unpack[_Options],
 ) -> Matrix:
     """Reads a Matrix Market file, plain or compressed, from a path or an open file.
 

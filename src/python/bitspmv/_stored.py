@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import TypeVar
@@ -12,7 +11,7 @@ import numpy as np
 from . import _native
 from ._devices import CURRENT_GPU, device_name
 from ._dtypes import DType, check_cast
-from ._entries import Entries
+from ._entries import Entries, entries_of, is_sparse
 from ._libraries import NUMPY, Array, Library, library_of
 
 Choice = TypeVar("Choice", bound=Enum)
@@ -33,9 +32,9 @@ class Options:
             gpu or 0,
             _choice(_native.Blocks, self.blocks, "blocks"),
             _choice(_native.Accumulate, self.accumulate, "accumulate"),
-            bool(self.transpose),
-            bool(self.updatable),
-            bool(self.compress),
+            self.transpose,
+            self.updatable,
+            self.compress,
             _within(self.threads, 4096, "threads"),
         )
 
@@ -47,9 +46,9 @@ def _choice(choices: type[Choice], word: str, name: str) -> Choice:
 
 
 def _within(number: int, most: int, name: str) -> int:
-    if not 0 <= operator.index(number) <= most:
+    if not 0 <= number <= most:
         raise ValueError(f"{name} is {number}, but must be from 0 to {most}")
-    return operator.index(number)
+    return number
 
 
 def _build(entries: Entries, dtype: DType, gpu: int | None, options: Options) -> _native.Engine:
@@ -79,9 +78,11 @@ class Stored:
         self.library = entries.library if entries.library.can_be_on(self.gpu) else NUMPY
         # Calls that are given no array on the GPU take this library's current stream.
         self.last_library = self.library
-        self.export_keeps_order = bool(options.updatable) and entries.is_sorted_csr()
+        # The source's indices, which give the order of new values.
+        self.pattern = entries.pattern() if options.updatable else None
         self.has_lost_order = False
-        self._widened: _native.Engine | None = None
+        # A double-precision copy, and the count of updates that it has seen.
+        self._widened: tuple[_native.Engine, int] | None = None
 
     def check_device(self, library: Library, array: Array, name: str) -> None:
         if (gpu := library.gpu_of(array)) != self.gpu:
@@ -94,13 +95,15 @@ class Stored:
         """The engine for vectors of the matrix's type, or of its double-precision form."""
         if dtype == self.dtype:
             return self.engine
-        engine = self._widened
-        if engine is None:
-            options = replace(self.options, transpose=False, updatable=False)
-            engine = _build(self.export(library), dtype, self.gpu, options)
-            # A graph's replay can update the values without this package seeing it.
-            if self.gpu is None or not self.options.updatable:
-                self._widened = engine
+        widened, updates = self._widened, self.engine.updates()
+        if widened is not None and widened[1] == updates:
+            return widened[0]
+        self._widened = widened = None
+        options = replace(self.options, transpose=False, updatable=False)
+        engine = _build(self.export(library), dtype, self.gpu, options)
+        # A graph's replay can update the values without being counted.
+        if self.gpu is None or not self.options.updatable:
+            self._widened = (engine, updates)
         return engine
 
     def export(self, library: Library = NUMPY) -> Entries:
@@ -122,14 +125,16 @@ class Stored:
         self.engine.diagonal(library.address(diagonal), is_on_host, stream)
         return diagonal
 
-    def update(self, given: object, conjugates: bool) -> None:
+    def update(self, given: object) -> None:
         if self.has_lost_order:
             raise ValueError(
                 "update_values cannot place the values: this matrix is a copy in sorted CSR, "
                 "and its original was built in another order"
             )
-        if not self.options.updatable:
+        if self.pattern is None:
             raise ValueError("update_values needs a matrix that was built with updatable=True")
+        if is_sparse(given):
+            given = self.pattern.values_of(entries_of(given))
         library = library_of(given)
         values = library.accept(given, "values")
         if values.ndim != 1:
@@ -138,11 +143,9 @@ class Stored:
             self.check_device(library, values, "values")
             self.last_library = library
         check_cast(library.dtype_of(values), "the new values", self.dtype)
-        with library.using(self.gpu):
-            values = library.plain(values.conj() if conjugates else values, self.dtype)
+        values = library.plain(values, self.dtype)
         stream = self._stream_for(library, values)
         self.engine.update_values(library.address(values), len(values), stream)
-        self._widened = None
 
     def _stream_for(self, library: Library, array: Array) -> int:
         return (self.last_library if library.gpu_of(array) is None else library).stream(self.gpu)
