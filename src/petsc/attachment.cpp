@@ -50,7 +50,7 @@ void Attachment::prepare(Mat matrix, const AijBlocks& blocks, Product product) {
       followed.stamp.reset();
       watch(blocks.at[i]);
       follow(followed, csr);
-      followed.sample = ValueSample(csr.values);
+      followed.sample = ValueSample(csr.values, account_->checks_all_values);
       followed.stamp = stamp;
     } else if (!followed.sample.matches(csr.values)) {
       // Following this change would hide the fault, until one came that missed the sample.

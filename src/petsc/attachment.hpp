@@ -19,9 +19,12 @@ struct Account {
       : options(given) {
     // OpenMP would give every rank a thread for each core.
     if (options.threads == 0) options.threads = 1;
+    // All data is on the host, so there is nothing to order, and the stream may not last.
+    options.stream = nullptr;
   }
 
   bitspmv_build_options options;
+  bool checks_all_values = false;
   bitspmv_petsc_counts counts = BITSPMV_PETSC_COUNTS_INIT;
 };
 

@@ -19,8 +19,7 @@ constexpr int index_type = sizeof(PetscInt) == 8 ? BITSPMV_INT64 : BITSPMV_INT32
 
 }  // namespace
 
-HostMatrix::HostMatrix(const CsrArrays& csr, const bitspmv_build_options& options)
-    : stream_(options.stream) {
+HostMatrix::HostMatrix(const CsrArrays& csr, const bitspmv_build_options& options) {
   bitspmv_view view = BITSPMV_VIEW_INIT;
   view.value_type = scalar_type;
   view.index_type = view.offset_type = index_type;
@@ -48,10 +47,10 @@ HostMatrix::GpuVector HostMatrix::allocate_on_gpu(std::int64_t size) const {
   return GpuVector(memory);
 }
 
-void HostMatrix::prepare_transpose() { check(bitspmv_prepare_transpose(matrix_.get(), stream_)); }
+void HostMatrix::prepare_transpose() { check(bitspmv_prepare_transpose(matrix_.get(), nullptr)); }
 
 void HostMatrix::update_values(std::span<const PetscScalar> values) {
-  check(bitspmv_update_values(matrix_.get(), values.data(), values.size(), stream_));
+  check(bitspmv_update_values(matrix_.get(), values.data(), values.size(), nullptr));
 }
 
 void HostMatrix::multiply(Product product, std::span<const PetscScalar> x,
@@ -60,7 +59,6 @@ void HostMatrix::multiply(Product product, std::span<const PetscScalar> x,
   bitspmv_multiply_options options = BITSPMV_MULTIPLY_OPTIONS_INIT;
   options.op = product.transposes ? BITSPMV_OP_TRANSPOSE : BITSPMV_OP_NONE;
   options.beta = product.adds ? &one : nullptr;
-  options.stream = stream_;
   if (info_.device == BITSPMV_DEVICE_CPU) {
     check(bitspmv_multiply(matrix_.get(), x.data(), x.size(), y.data(), y.size(), &options));
     return;
@@ -68,12 +66,12 @@ void HostMatrix::multiply(Product product, std::span<const PetscScalar> x,
 
   void* const gpu_x = (product.transposes ? for_rows_ : for_cols_).get();
   void* const gpu_y = (product.transposes ? for_cols_ : for_rows_).get();
-  check(bitspmv_gpu_copy(gpu_x, x.data(), x.size_bytes(), info_.ordinal, stream_));
+  check(bitspmv_gpu_copy(gpu_x, x.data(), x.size_bytes(), info_.ordinal, nullptr));
   if (product.adds) {
-    check(bitspmv_gpu_copy(gpu_y, y.data(), y.size_bytes(), info_.ordinal, stream_));
+    check(bitspmv_gpu_copy(gpu_y, y.data(), y.size_bytes(), info_.ordinal, nullptr));
   }
   check(bitspmv_multiply(matrix_.get(), gpu_x, x.size(), gpu_y, y.size(), &options));
-  check(bitspmv_gpu_copy(y.data(), gpu_y, y.size_bytes(), info_.ordinal, stream_));
+  check(bitspmv_gpu_copy(y.data(), gpu_y, y.size_bytes(), info_.ordinal, nullptr));
 }
 
 }  // namespace bitspmv::petsc

@@ -47,7 +47,6 @@ class HostMatrix {
 
   std::unique_ptr<bitspmv_matrix, Free> matrix_;
   bitspmv_info info_ = BITSPMV_INFO_INIT;
-  bitspmv_stream stream_;
   GpuVector for_rows_;
   GpuVector for_cols_;
 };

@@ -13,20 +13,6 @@ using namespace bitspmv::petsc;
 
 namespace {
 
-/// The matrix's operations, with PETSc's own in place of this library's.
-Operations detached_operations(Mat matrix) {
-  Operations operations = operations_of(matrix);
-  const Operations& own = petsc_operations_for(matrix);
-  const auto restore = [&](auto Operations::*entry) {
-    if (operations.*entry == attached_operations.*entry) operations.*entry = own.*entry;
-  };
-  restore(&Operations::multiply);
-  restore(&Operations::multiply_add);
-  restore(&Operations::transposed);
-  restore(&Operations::transposed_add);
-  return operations;
-}
-
 AijBlocks supported_blocks_of(Mat matrix) {
   PetscBool is_assembled = PETSC_FALSE;
   check(MatAssembled(matrix, &is_assembled));
@@ -40,10 +26,17 @@ AijBlocks supported_blocks_of(Mat matrix) {
     refuse(PETSC_ERR_SUP, "the matrix must be seqaij, or mpiaij with seqaij blocks; its type is " +
                               type_name(matrix));
   }
-  if (detached_operations(matrix) != petsc_operations_for(matrix)) {
-    refuse(PETSC_ERR_SUP, "a product of the matrix has been replaced with MatSetOperation");
+  if (has_users_product(matrix) || has_users_product(blocks)) {
+    refuse(PETSC_ERR_SUP,
+           "a product of the matrix or of a block has been replaced with MatSetOperation");
   }
   return blocks;
+}
+
+bool is_asked_to_check_all_values() {
+  PetscBool is_asked = PETSC_FALSE;
+  check(PetscOptionsGetBool(nullptr, nullptr, "-bitspmv_check_values", &is_asked, nullptr));
+  return is_asked == PETSC_TRUE;
 }
 
 }  // namespace
@@ -54,6 +47,7 @@ PetscErrorCode bitspmv_petsc_attach(Mat matrix, const bitspmv_build_options* opt
     auto account = std::make_shared<Account>();
     if (options != nullptr) *account = Account(c::read_struct(options, "options"));
     account->options.size = sizeof account->options;
+    account->checks_all_values = is_asked_to_check_all_values();
 
     auto attachment = std::make_unique<Attachment>(account);
     attachment->prepare(matrix, blocks, {});
@@ -63,10 +57,7 @@ PetscErrorCode bitspmv_petsc_attach(Mat matrix, const bitspmv_build_options* opt
 }
 
 PetscErrorCode bitspmv_petsc_detach(Mat matrix) {
-  return guarded(__func__, [&] {
-    set_operations(matrix, detached_operations(c::non_null(matrix, "matrix")));
-    remove_attachment(matrix);
-  });
+  return guarded(__func__, [&] { detach(c::non_null(matrix, "matrix")); });
 }
 
 PetscErrorCode bitspmv_petsc_get_counts(Mat matrix, bitspmv_petsc_counts* counts) {

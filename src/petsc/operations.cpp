@@ -28,6 +28,8 @@ void set(Mat matrix, MatOperation operation, Function function) {
 Operations operations_of_new(MatType type) {
   Mat matrix = nullptr;
   check(MatCreate(PETSC_COMM_SELF, &matrix));
+  // Options such as -mat_seqaij_type are for the user's matrices.
+  check(MatSetOptionsPrefix(matrix, "bitspmv_probe_"));
   check(MatSetSizes(matrix, 0, 0, 0, 0));
   check(MatSetType(matrix, type));
   const Operations operations = operations_of(matrix);

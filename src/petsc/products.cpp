@@ -3,6 +3,7 @@
 // that PETSc may replace, or that a preconditioner may borrow.
 #include "petsc/products.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 
@@ -50,7 +51,10 @@ PetscErrorCode multiply(Mat matrix, bool transposes, Vec x, Vec y, Vec z) {
   return guarded("MatMult", [&] {
     const AijBlocks blocks = blocks_of(matrix);
     // A conversion in place to a subclass keeps the operations that the subclass inherits.
-    if (blocks.count == 0) return petsc_operations_for(matrix).call(matrix, transposes, x, y, z);
+    if (blocks.count == 0 || (blocks.count > 1 && has_users_product(blocks))) {
+      detach(matrix);
+      return petsc_operations_for(matrix).call(matrix, transposes, x, y, z);
+    }
 
     Attachment& attachment = attachment_of(matrix);
     attachment.prepare(matrix, blocks, {.transposes = transposes});
@@ -60,8 +64,36 @@ PetscErrorCode multiply(Mat matrix, bool transposes, Vec x, Vec y, Vec z) {
   });
 }
 
+/// The matrix's operations, with PETSc's own in place of this library's.
+Operations detached_operations(Mat matrix) {
+  Operations operations = operations_of(matrix);
+  const Operations& own = petsc_operations_for(matrix);
+  const auto restore = [&](auto Operations::*entry) {
+    if (operations.*entry == attached_operations.*entry) operations.*entry = own.*entry;
+  };
+  restore(&Operations::multiply);
+  restore(&Operations::multiply_add);
+  restore(&Operations::transposed);
+  restore(&Operations::transposed_add);
+  return operations;
+}
+
 }  // namespace
 
 const Operations attached_operations = operations_that_run<multiply>;
+
+bool has_users_product(Mat matrix) {
+  return detached_operations(matrix) != petsc_operations_for(matrix);
+}
+
+bool has_users_product(const AijBlocks& blocks) {
+  return std::any_of(blocks.at.begin(), blocks.at.begin() + blocks.count,
+                     [](Mat block) { return has_users_product(block); });
+}
+
+void detach(Mat matrix) {
+  set_operations(matrix, detached_operations(matrix));
+  remove_attachment(matrix);
+}
 
 }  // namespace bitspmv::petsc

@@ -51,19 +51,22 @@ std::shared_ptr<Account> account_at(Mat matrix) {
   return std::make_shared<Account>();
 }
 
+void keep_account(Mat matrix, const std::shared_ptr<Account>& account) {
+  const std::lock_guard lock(accounts_mutex);
+  accounts[matrix] = account;
+}
+
 }  // namespace
 
 void store_attachment(Mat matrix, std::unique_ptr<Attachment> attachment) {
-  std::shared_ptr<Account> account = attachment->account();
+  const std::shared_ptr<Account> account = attachment->account();
   PetscContainer container = nullptr;
   check(PetscContainerCreate(PETSC_COMM_SELF, &container));
   const std::unique_ptr<std::remove_pointer_t<PetscContainer>, DestroyContainer> owner(container);
   set_destructor(container);
   check(PetscContainerSetPointer(container, attachment.release()));
   check(PetscObjectCompose(as_object(matrix), key, as_object(container)));
-
-  const std::lock_guard lock(accounts_mutex);
-  accounts[matrix] = std::move(account);
+  keep_account(matrix, account);
 }
 
 void remove_attachment(Mat matrix) {
@@ -81,7 +84,10 @@ Attachment& attachment_of(Mat matrix) {
   }
   void* attachment = nullptr;
   check(PetscContainerGetPointer(reinterpret_cast<PetscContainer>(container), &attachment));
-  return *static_cast<Attachment*>(attachment);
+  Attachment& found = *static_cast<Attachment*>(attachment);
+  // MatHeaderReplace moves an attachment to another address.
+  keep_account(matrix, found.account());
+  return found;
 }
 
 }  // namespace bitspmv::petsc

@@ -15,7 +15,9 @@ namespace bitspmv::petsc {
 class ValueSample {
  public:
   ValueSample() = default;
-  explicit ValueSample(std::span<const PetscScalar> values) : size_(values.size()) {
+  ValueSample(std::span<const PetscScalar> values, bool takes_all)
+      : size_(values.size()),
+        run_length_(std::min(size_, takes_all ? size_ / runs + 1 : short_run)) {
     for (std::size_t i = 0; i < runs; ++i) {
       const std::span<const PetscScalar> taken = run(values, i);
       kept_.insert(kept_.end(), taken.begin(), taken.end());
@@ -27,7 +29,7 @@ class ValueSample {
     if (values.size() != size_) return false;
     for (std::size_t i = 0; i < runs && size_ > 0; ++i) {
       const auto bytes = std::as_bytes(run(values, i));
-      const PetscScalar* const kept = &kept_[i * std::min(run_length, size_)];
+      const PetscScalar* const kept = &kept_[i * run_length_];
       if (std::memcmp(bytes.data(), static_cast<const void*>(kept), bytes.size()) != 0)
         return false;
     }
@@ -37,14 +39,15 @@ class ValueSample {
  private:
   /// Runs span whole rows, so they see a change to the diagonal alone, and cost few cache misses.
   static constexpr std::size_t runs = 8;
-  static constexpr std::size_t run_length = 32;
+  static constexpr std::size_t short_run = 32;
 
-  static std::span<const PetscScalar> run(std::span<const PetscScalar> values, std::size_t index) {
-    const std::size_t length = std::min(run_length, values.size());
-    return values.subspan((values.size() - length) * index / (runs - 1), length);
+  [[nodiscard]] std::span<const PetscScalar> run(std::span<const PetscScalar> values,
+                                                 std::size_t index) const {
+    return values.subspan((size_ - run_length_) * index / (runs - 1), run_length_);
   }
 
   std::size_t size_ = 0;
+  std::size_t run_length_ = 0;
   std::vector<PetscScalar> kept_;
 };
 

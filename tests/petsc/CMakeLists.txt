@@ -22,7 +22,7 @@ function(bitspmv_add_mpi_test name label ranks target)
   bitspmv_add_whole_test(Petsc.${name} ${label} ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks}
                          ${MPIEXEC_PREFLAGS} $<TARGET_FILE:${target}> ${MPIEXEC_POSTFLAGS} ${ARGN})
   set_property(TEST Petsc.${name} APPEND PROPERTY ENVIRONMENT ${mpi_environment})
-  # PETSc lists what it has not freed, and that covers every matrix and what is attached to it.
+  # PETSc lists what it has not freed, and that covers every matrix.
   set_tests_properties(Petsc.${name} PROPERTIES PROCESSORS ${ranks} TIMEOUT 600
                        FAIL_REGULAR_EXPRESSION "\\[ *[0-9]+\\] ?[0-9]+ bytes")
 endfunction()

@@ -1,4 +1,5 @@
 // When a matrix is attached, when it stops being so, and what each change costs.
+#include "petsc/registry.hpp"
 #include "tests/petsc/twins.hpp"
 
 namespace bitspmv::test {
@@ -79,9 +80,22 @@ TEST_P(Lifetime, ItGoesWithTheContentsInHeaderReplace) {
       Through::petsc);
 
   Twins others(recipe.with_seed(2));
+  const auto account = petsc::attachment_of(others.ours).account();
   ok(MatHeaderReplace(twins.ours, others.ours.address()));
   ok(MatHeaderReplace(twins.plain, others.plain.address()));
   twins.expect_same_after([](Mat a) { ok(MatTranspose(a, MAT_INPLACE_MATRIX, &a)); });
+  EXPECT_EQ(petsc::attachment_of(twins.ours).account(), account);
+}
+
+TEST_P(Lifetime, TheCopiesAreFreedWithTheMatrixOrByDetaching) {
+  for (const bool detaches : {false, true}) {
+    Twins twins(recipe);
+    // Held here, by the attachment, and under the matrix's address.
+    const auto account = petsc::attachment_of(twins.ours).account();
+    EXPECT_EQ(account.use_count(), 3);
+    ok(detaches ? bitspmv_petsc_detach(twins.ours) : MatDestroy(twins.ours.address()));
+    EXPECT_EQ(account.use_count(), detaches ? 1 : 2);
+  }
 }
 
 /// Builds and updates.

@@ -1,5 +1,6 @@
 // What is refused, and that it does no harm.
 #include <limits>
+#include <span>
 #include <string>
 
 #include "tests/petsc/twins.hpp"
@@ -75,6 +76,41 @@ TEST_P(Refusals, AProductOfTheUsersOwn) {
   const OwnedMat matrix = make_matrix(recipe);
   swap_products(MatGetOperation, matrix);
   expect_no_attach(PETSC_ERR_SUP, "MatSetOperation", matrix);
+}
+
+TEST_P(Refusals, ABlocksProductOfTheUsersOwnIsNeverPassedOver) {
+  recipe.layout = Layout::idle_rank;
+  const Twins twins(recipe);
+  const OwnedVec x = make_vector(twins.ours, false, 1);
+  std::vector<std::vector<PetscScalar>> results;
+  for (Mat matrix : {Mat{twins.ours}, Mat{twins.plain}}) {
+    swap_products(MatGetOperation, blocks_of(matrix).front());
+    const OwnedVec y = make_vector(matrix, true, 2);
+    ok(MatMult(matrix, x, y));
+    results.push_back(gather(y));
+  }
+  EXPECT_EQ(results[0], results[1]);
+  expect_no_attach(PETSC_ERR_SUP, "MatSetOperation", twins.plain);
+}
+
+TEST_P(Refusals, AnyOneValueThatChangedBehindPetscsBackIfAllAreChecked) {
+  OwnedMat block;
+  constexpr PetscInt size = 301;
+  ok(MatCreateSeqAIJ(PETSC_COMM_SELF, size, size, 1, nullptr, block.address()));
+  fill(block, {.rows = size, .cols = size, .diagonals = {0}});
+  ok(PetscOptionsSetValue(nullptr, "-bitspmv_check_values", nullptr));
+  ok(bitspmv_petsc_attach(block, nullptr));
+  ok(PetscOptionsClearValue(nullptr, "-bitspmv_check_values"));
+  PetscScalar* values = nullptr;
+  ok(MatSeqAIJGetCSRAndMemType(block, nullptr, nullptr, &values, nullptr));
+  const OwnedVec x = make_vector(block, false, 1);
+  const OwnedVec y = make_vector(block, true, 2);
+  for (PetscScalar& value : std::span(values, size)) {
+    value = -value;
+    expect_error(PETSC_ERR_ARG_WRONGSTATE, "MatAssemblyEnd", [&] { return MatMult(block, x, y); });
+    value = -value;
+  }
+  ok(MatMult(block, x, y));
 }
 
 TEST_P(Refusals, BadOptionsLeaveTheMatrixAsItWas) {

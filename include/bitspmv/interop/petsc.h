@@ -18,7 +18,8 @@ extern "C" {
  * keeps a copy of each block, which follows every change that PETSc knows of, until MatDestroy.
  *
  * Null options are the defaults, but `threads` = 0 means one thread here: the ranks have the cores.
- * A second call replaces the options. After a failure the matrix multiplies as it did before. */
+ * `stream` is ignored. A second call replaces the options. After a failure the matrix multiplies as
+ * it did before. */
 PetscErrorCode bitspmv_petsc_attach(Mat matrix, const bitspmv_build_options* options);
 
 /* Gives the products back to PETSc and frees the copies. Any other matrix is left as it is. */
@@ -29,7 +30,7 @@ PetscErrorCode bitspmv_petsc_detach(Mat matrix);
 typedef struct bitspmv_petsc_counts {
   size_t size;
   int64_t products;
-  int64_t builds;  /* copies made from scratch */
+  int64_t builds;  /* copies made from scratch; their transposes do not count */
   int64_t updates; /* copies that only took new values */
 } bitspmv_petsc_counts;
 #define BITSPMV_PETSC_COUNTS_INIT \
