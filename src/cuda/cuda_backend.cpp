@@ -78,12 +78,17 @@ class CudaBackend final : public Backend<Element> {
 
   void queue(const Request<T>& request, void* result) const {
     const auto launch_with = [&](const ScratchArrays& scratch) {
-      launcher_.launch_product(request, scratch, result);
+      try {
+        launcher_.launch_product(request, scratch, result);
+      } catch (const Error&) {
+        clear_after_failure(scratch, request.stream);
+        throw;
+      }
     };
     const bool needs_scratch = request.product.reduction != Reduction::none ||
                                (scratch_shape_.joins.slots > 0 && !only_scales(request.product));
     if (!needs_scratch) {
-      launch_with({});
+      launcher_.launch_product(request, {}, result);
     } else if (request.scratch != nullptr) {
       launch_with(arrays_of(*request.scratch));
     } else {

@@ -7,6 +7,18 @@
 
 namespace bitspmv::detail {
 
+void clear_after_failure(const ScratchArrays& scratch, Stream stream) noexcept {
+  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  unsigned long long number = 0;
+  if (cudaStreamGetCaptureInfo(stream, &capture, &number) == cudaSuccess &&
+      capture == cudaStreamCaptureStatusNone) {
+    cudaMemsetAsync(scratch.partials, vacant_slot_byte, scratch.partial_bytes, stream);
+    cudaStreamSynchronize(stream);
+  }
+  // The launch's failure is the one to report.
+  cudaGetLastError();
+}
+
 CudaScratch::Offsets::Offsets(const ScratchShape& shape) {
   const auto after = [](std::size_t offset, std::size_t bytes) {
     constexpr std::size_t cache_line = 128;
@@ -35,6 +47,7 @@ CudaScratch::CudaScratch(const ScratchShape& shape, int copies, int ordinal, Str
 ScratchArrays CudaScratch::arrays(int copy) const {
   std::byte* const start = static_cast<std::byte*>(memory_.get()) + copy * offsets_.end;
   return {.partials = start + offsets_.partials,
+          .partial_bytes = offsets_.end - offsets_.partials,
           .arrivals = reinterpret_cast<std::uint32_t*>(start + offsets_.arrivals),
           .terms = start,
           .cta_sums = start + offsets_.cta_sums,

@@ -22,12 +22,17 @@ struct ScratchShape {
 /// The scratch of one product at a time.
 struct ScratchArrays {
   void* partials;
+  std::size_t partial_bytes;
   std::uint32_t* arrivals;
   void* terms;
   void* cta_sums;
   std::uint32_t* cta_arrivals;
   void* result;  ///< on its way to the host
 };
+
+/// After a launch has failed: the kernels before it may still run, and may leave sums that no join
+/// will take. This waits for them and vacates the slots. A capture has run nothing, and needs none.
+void clear_after_failure(const ScratchArrays& scratch, Stream stream) noexcept;
 
 /// Ready for use when its constructor returns. Allocations are slow, so all its copies share one.
 class CudaScratch final : public Scratch {

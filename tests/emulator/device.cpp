@@ -42,6 +42,7 @@ bool is_line(dim3 shape) { return shape.x > 0 && shape.y == 1 && shape.z == 1; }
 }  // namespace
 
 cudaError_t check_launch(const cudaLaunchConfig_t& shape, const void* kernel) {
+  if (thread_state.launches_before_failure-- == 0) return report(cudaErrorMemoryAllocation);
   for (const cudaLaunchAttribute& attribute : std::span(shape.attrs, shape.numAttrs)) {
     if (attribute.id == cudaLaunchAttributeProgrammaticStreamSerialization &&
         attribute.val.programmaticStreamSerializationAllowed != 0) {

@@ -18,6 +18,7 @@ struct ThreadState {
   std::int64_t calls = 0;                ///< to any function of the runtime
   std::int64_t blocking_calls = 0;       ///< to those that allocate, free or wait
   std::int64_t early_launches = 0;       ///< that asked to start before the last kernel has ended
+  std::int64_t launches_before_failure = -1;  ///< negative for no failure
 };
 
 inline thread_local constinit ThreadState thread_state;

@@ -1,9 +1,13 @@
 // What takes the emulator to see: the library's calls to CUDA, a second GPU, and an x of 8 GB.
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <limits>
+#include <span>
 
 #include "bitspmv/bitspmv.hpp"
+#include "cuda/scratch.hpp"
+#include "format/column_cache.hpp"
 #include "tests/conformance/cuda/handles.hpp"
 #include "tests/emulator/device.hpp"
 #include "tests/support/errors.hpp"
@@ -57,6 +61,33 @@ TEST_P(OnEmulator, OnlyProductsThatUseTheSharedScratchAreOrdered) {
 }
 
 BITSPMV_RUN_IN_VARIANTS(OnEmulator);
+
+TEST(FailedLaunch, OfAJoinIsWaitedOutAndSpoilsNoLaterProduct) {
+  const detail::ScopedColumnCache joins_in_a_second_launch({2, 16});
+  const Vector ones(segment_entries + 1, 1);
+  const Matrix<double> a(with_values(dense(1, segment_entries + 1), ones).view(),
+                         {.device = Device::cuda, .blocks = Blocks::segment});
+  const DeviceBuffer<double> x(ones);
+  DeviceBuffer<double> y(1);
+  thread_state.launches_before_failure = 1;
+  const std::int64_t waits = thread_state.blocking_calls;
+  EXPECT_TRUE(throws("launch a kernel", [&] { a.multiply(x, y); }));
+  EXPECT_EQ(thread_state.blocking_calls, waits + 1);
+  a.multiply(x, y);
+  EXPECT_EQ(y.to_host(), Vector{segment_entries + 1});
+}
+
+// Another kind's join would take a sum that was left behind for one that has just arrived.
+TEST(FailedLaunch, LeavesEverySlotVacant) {
+  const detail::CudaScratch scratch(
+      {.joins = {.slots = 40, .partials = 40}, .terms = 1, .element_bytes = 8, .term_bytes = 8}, 1,
+      0, nullptr);
+  const std::span bytes(static_cast<unsigned char*>(scratch.arrays().partials),
+                        40 * sizeof(double));
+  std::ranges::fill(bytes, 0);
+  detail::clear_after_failure(scratch.arrays(), nullptr);
+  EXPECT_EQ(std::ranges::count(bytes, detail::vacant_slot_byte), std::ssize(bytes));
+}
 
 class TwoGpus : public testing::Test {
  protected:
