@@ -1,13 +1,15 @@
 #include "python/engine.hpp"
 
 #include <algorithm>
-#include <span>
 #include <string>
 
 #include "bitspmv/error.hpp"
+#include "c/conversions.hpp"
 
 namespace bitspmv::python {
 namespace {
+
+using c::elements;
 
 template <class T>
 T narrow(std::complex<double> number) {
@@ -16,11 +18,6 @@ T narrow(std::complex<double> number) {
   } else {
     return static_cast<T>(number);
   }
-}
-
-template <class T, class Void>
-std::span<T> elements(Void* data, std::int64_t count) {
-  return {static_cast<T*>(data), static_cast<std::size_t>(count)};
 }
 
 }  // namespace
@@ -74,7 +71,7 @@ void Engine::multiply(const Product& product) {
   const std::shared_lock lock(mutex_);
   std::visit(
       [&]<class T>(const Matrix<T>& a) {
-        a.multiply(elements<const T>(product.x, x_size(product.op)),
+        a.multiply(elements<T>(product.x, x_size(product.op)),
                    elements<T>(product.y, y_size(product.op)),
                    {.op = product.op,
                     .alpha = narrow<T>(product.alpha),
@@ -87,11 +84,8 @@ void Engine::multiply(const Product& product) {
 void Engine::update_values(const void* values, std::size_t count, Stream stream) {
   const std::unique_lock lock(mutex_);
   ++updates_;
-  std::visit(
-      [&]<class T>(Matrix<T>& a) {
-        a.update_values(std::span(static_cast<const T*>(values), count), stream);
-      },
-      matrix_);
+  std::visit([&]<class T>(Matrix<T>& a) { a.update_values(elements<T>(values, count), stream); },
+             matrix_);
 }
 
 void Engine::to_csr(void* offsets, void* columns, void* values, Stream stream) const {
