@@ -3,6 +3,7 @@ target_sources(bitspmv_core PRIVATE
   archives/best_member.cpp
   assembly/assemble.cpp
   assembly/from_arrays.cpp
+  assembly/from_columns.cpp
   binary/arrays.cpp
   harwell_boeing/fortran_format.cpp
   harwell_boeing/header.cpp

@@ -1,5 +1,6 @@
 // .npz and .npy files. The Python tests have those that SciPy itself writes.
 #include <random>
+#include <sstream>
 
 #include "bitspmv/bitspmv.h"
 #include "io/numpy/write.hpp"
@@ -49,6 +50,39 @@ TEST(Npz, ReadsEachFormat) {
   }
 }
 
+// Columns that several chunks share, a long run of empty ones, unsorted rows and duplicates.
+TEST(Npz, LargeCscEqualsItsCoordinates) {
+  constexpr std::int32_t cols = 140'000;
+  for (const std::int32_t rows : {1, 512, 70'001}) {
+    std::mt19937 random(rows);
+    std::vector<std::int32_t> offsets{0};
+    std::vector<std::int32_t> row_indices;
+    std::vector<std::int32_t> columns;
+    std::vector<double> values;
+    for (std::int32_t column = 0; column < cols; ++column) {
+      const bool is_in_gap = column > 9 && column < 66'000;
+      for (auto left = column == 5 ? 70'000 : (is_in_gap ? 0 : random() % 2); left > 0; --left) {
+        row_indices.push_back(static_cast<std::int32_t>(random() % rows));
+        columns.push_back(column);
+        values.push_back(static_cast<double>(random()) / 7);
+      }
+      offsets.push_back(static_cast<std::int32_t>(values.size()));
+    }
+    const auto read_as = [&](const std::string& format, NamedArrays arrays) {
+      arrays.emplace_back("data", npy_doubles(values));
+      std::istringstream stream(npz(format, {rows, cols}, std::move(arrays)));
+      return read_matrix<double>(stream);
+    };
+    const Csr<double> expected =
+        read_as("coo", {{"row", npy_integers(row_indices)}, {"col", npy_integers(columns)}});
+    const Csr<double> actual =
+        read_as("csc", {{"indices", npy_integers(row_indices)}, {"indptr", npy_integers(offsets)}});
+    EXPECT_TRUE(actual.offsets == expected.offsets && actual.columns == expected.columns &&
+                actual.values == expected.values)
+        << rows << " rows";
+  }
+}
+
 TEST(Npz, IsReadFromCToo) {
   Folder folder;
   bitspmv_matrix* matrix = nullptr;
@@ -89,6 +123,9 @@ TEST(Npz, RefusesArraysThatDoNotFitTogether) {
       {csr_npz(offsets, npy_integers({0, -1, 2}), three), "the column index -1 is out of range"},
       {csr_npz(offsets, npy("<i8", "3,", bytes_of<std::int64_t>({0, 1LL << 32, 2})), three),
        "out of range"},
+      {npz("csc", {3, 2},
+           {{"indptr", offsets}, {"indices", npy_integers({0, 3, 2})}, {"data", three}}),
+       "the row index 3 is out of range"},
       {csr_npz(offsets, three, three), "the indices are not integers"},
       {npz_with_data(npy_doubles({1, 2})), "does not go with indices"},
       {npz_with_data(npy("|O", "3,", "")), "pickled"},

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "bitspmv/csr.hpp"
+#include "io/messages.hpp"
 #include "support/host_memory.hpp"
 #include "support/parallel.hpp"
 
@@ -33,6 +35,19 @@ void resize_for_scattering(std::vector<Element>& array, std::int64_t size) {
   detail::for_each_index(std::max<std::int64_t>(pages, 0), pages_at_once, assembly_threads(size),
                          [&](std::int64_t page) { unused[page * page_bytes] = 0; });
   array.resize(static_cast<std::size_t>(size));
+}
+
+/// All zeros.
+template <class T>
+Csr<T> allocate_csr(std::int64_t rows, std::int64_t cols, std::int64_t entries) {
+  detail::require_memory(static_cast<double>(rows) * sizeof(std::int64_t) +
+                             static_cast<double>(entries) * (sizeof(std::int32_t) + sizeof(T)),
+                         "a " + shape(rows, cols) + " matrix");
+  Csr<T> csr{.rows = rows, .cols = cols};
+  resize_for_scattering(csr.offsets, rows + 1);
+  resize_for_scattering(csr.columns, entries);
+  resize_for_scattering(csr.values, entries);
+  return csr;
 }
 
 }  // namespace bitspmv::io

@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "io/assembly/from_arrays.hpp"
+#include "io/assembly/from_columns.hpp"
 #include "io/assembly/scattering.hpp"
 #include "io/messages.hpp"
 #include "io/numpy/npy.hpp"
 #include "io/value_types.hpp"
-#include "support/host_memory.hpp"
 
 namespace bitspmv::io {
 namespace {
@@ -49,9 +49,8 @@ Csr<T> from_compressed(SparseStructure& structure, std::vector<T>& data) {
     return assemble_rows<T>({structure.rows, structure.cols, std::move(structure.indptr),
                              std::move(structure.indices), std::move(data)});
   }
-  std::vector<std::int32_t> columns = expand_offsets(std::exchange(structure.indptr, {}));
-  return assemble_coordinates<T>({structure.rows, structure.cols, std::move(structure.indices),
-                                  std::move(columns), std::move(data)});
+  return assemble_columns<T>({structure.rows, structure.cols, std::move(structure.indptr),
+                              std::move(structure.indices), std::move(data)});
 }
 
 template <class T>
@@ -60,18 +59,6 @@ Csr<T> from_coordinates(SparseStructure& structure, std::vector<T>& data) {
   check_data_shape(structure, 1, "col", structure.col.size());
   return assemble_coordinates<T>({structure.rows, structure.cols, std::move(structure.row),
                                   std::move(structure.col), std::move(data)});
-}
-
-template <class T>
-Csr<T> allocate_csr(const SparseStructure& structure, std::int64_t entries) {
-  detail::require_memory(static_cast<double>(structure.rows) * sizeof(std::int64_t) +
-                             static_cast<double>(entries) * (sizeof(std::int32_t) + sizeof(T)),
-                         "a " + shape(structure.rows, structure.cols) + " matrix");
-  Csr<T> csr{.rows = structure.rows, .cols = structure.cols};
-  resize_for_scattering(csr.offsets, csr.rows + 1);
-  resize_for_scattering(csr.columns, entries);
-  resize_for_scattering(csr.values, entries);
-  return csr;
 }
 
 /// bsr is csr whose entries are dense blocks: data[block, i, j].
@@ -90,7 +77,7 @@ Csr<T> from_blocks(const SparseStructure& structure, const std::vector<T>& data)
                 "block column");
 
   const std::vector<std::int64_t> strides = data_strides(structure);
-  Csr<T> csr = allocate_csr<T>(structure, indptr.back() * height * width);
+  Csr<T> csr = allocate_csr<T>(structure.rows, structure.cols, indptr.back() * height * width);
   std::int64_t entry = 0;
   for (std::int64_t row = 0; row < csr.rows; ++row) {
     const std::int64_t block_row = row / height;
@@ -124,7 +111,7 @@ Csr<T> from_diagonals(const SparseStructure& structure, const std::vector<T>& da
   };
   std::int64_t entries = 0;
   for_each_entry([&](std::int64_t, std::int64_t, T) { ++entries; });
-  Csr<T> csr = allocate_csr<T>(structure, entries);
+  Csr<T> csr = allocate_csr<T>(structure.rows, structure.cols, entries);
   // next[r] is first row r's length, then the place of its next entry, and so at last its end.
   const std::span<std::int64_t> next = std::span(csr.offsets).subspan(1);
   for_each_entry([&](std::int64_t row, std::int64_t, T) { ++next[row]; });
