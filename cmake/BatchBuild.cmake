@@ -74,7 +74,7 @@ function(bitspmv_batch_target target)
   get_target_property(is_relocatable ${target} POSITION_INDEPENDENT_CODE)
   if(-O0 IN_LIST options)
     bitspmv_use_precompiled_headers(${target} test)
-  elseif(NOT BITSPMV_SANITIZE)
+  elseif(CMAKE_BUILD_TYPE STREQUAL Release)
     # What users get is compiled as they would compile it, and ccache can share it between builds.
     return()
   elseif(is_relocatable)

@@ -44,9 +44,8 @@ void add_coded_diagonal(Pack (&sums)[band_packs], const Values<Pack, Codec>& val
 }
 
 template <class Pack, class Codec, class T = typename Pack::Element>
-[[gnu::flatten]] void multiply_bands(const BandLayout& layout, std::int64_t first,
-                                     std::int64_t last, const ValueTable<T>& table,
-                                     const Operands<T>& product) {
+BITSPMV_FLATTEN void multiply_bands(const BandLayout& layout, std::int64_t first, std::int64_t last,
+                                    const ValueTable<T>& table, const Operands<T>& product) {
   const RowWriter<Pack> writer(product);
   const T* const x = product.x;
   const std::int64_t last_whole = std::int64_t{product.cols} - band_rows;

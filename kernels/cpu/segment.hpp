@@ -131,9 +131,9 @@ void prefetch_index(const SegmentLayout& layout, std::int64_t index, const Segme
 }
 
 template <class Pack, class Codec, class T = typename Pack::Element>
-[[gnu::flatten]] void multiply_segments(const SegmentLayout& layout, std::int64_t first,
-                                        std::int64_t last, const ValueTable<T>& table,
-                                        const Operands<T>& product) {
+BITSPMV_FLATTEN void multiply_segments(const SegmentLayout& layout, std::int64_t first,
+                                       std::int64_t last, const ValueTable<T>& table,
+                                       const Operands<T>& product) {
   const Values<Pack, Codec> values{static_cast<const CodeOf<Codec>*>(layout.codes), table};
   const RowWriter<Pack> writer(product);
   const T* const x = layout.cache.columns != nullptr ? product.packed_x : product.x;

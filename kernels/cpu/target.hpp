@@ -48,6 +48,14 @@
 #define BITSPMV_END_TARGET BITSPMV_PRAGMA(GCC pop_options)
 #endif
 
+// A kernel has all its steps inlined. With AddressSanitizer that takes five times as long to
+// compile.
+#ifdef __SANITIZE_ADDRESS__
+#define BITSPMV_FLATTEN
+#else
+#define BITSPMV_FLATTEN [[gnu::flatten]]
+#endif
+
 namespace bitspmv::detail::cpu {
 
 inline constexpr int pack_lanes = 8;

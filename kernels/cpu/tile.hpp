@@ -66,9 +66,8 @@ Pack sum_tiles(const TileLayout& layout, const TileBlock& block, const ValueTabl
 }
 
 template <class Pack, class Codec, class T = typename Pack::Element>
-[[gnu::flatten]] void multiply_tiles(const TileLayout& layout, std::int64_t first,
-                                     std::int64_t last, const ValueTable<T>& table,
-                                     const Operands<T>& product) {
+BITSPMV_FLATTEN void multiply_tiles(const TileLayout& layout, std::int64_t first, std::int64_t last,
+                                    const ValueTable<T>& table, const Operands<T>& product) {
   const RowWriter<Pack> writer(product);
   for (std::int64_t index = first; index < last; ++index) {
     const TileBlock block = layout.blocks[index];

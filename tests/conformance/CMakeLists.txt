@@ -24,6 +24,11 @@ function(bitspmv_add_conformance_program backend)
       bitspmv_add_whole_test(${name}.half${half} ${backend} ${name} --gtest_brief=1)
       set_property(TEST ${name}.half${half} APPEND PROPERTY
                    ENVIRONMENT GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=${half})
+      if(backend STREQUAL cpu)
+        # So do the precisions. Real doubles and complex floats have both of them.
+        set_property(TEST ${name}.half${half} APPEND PROPERTY
+                     ENVIRONMENT GTEST_FILTER=-*_f32:*_f64_complex)
+      endif()
     endforeach()
   else()
     foreach(instructions plain avx2 avx512)

@@ -21,5 +21,9 @@ target_link_libraries(bitspmv_emulated PUBLIC bitspmv_emulator PRIVATE bitspmv_c
 set_source_files_properties(${BITSPMV_CUDA_SOURCES} PROPERTIES LANGUAGE CXX)
 # Kernels have nvcc's pragmas, and load records as words, which nvcc allows.
 target_compile_options(bitspmv_emulated PRIVATE -Wno-unknown-pragmas -fno-strict-aliasing)
+# Its time goes on switching fibers, so more optimisation would only lengthen the build.
+if(NOT BITSPMV_SANITIZE)
+  target_compile_options(bitspmv_emulated PRIVATE -O1)
+endif()
 
 bitspmv_add_test(bitspmv-emulator-self-tests SOURCES emulator_test.cpp LIBRARIES bitspmv_emulator)

@@ -6,3 +6,8 @@ target_link_libraries(bitspmv_test_support PUBLIC GTest::gtest)
 if(BITSPMV_SANITIZE)
   target_compile_options(bitspmv_test_support PRIVATE -O1)
 endif()
+# It makes inputs and references. ThreadSanitizer still sees it copy the vectors that the library
+# has touched, since that goes through memmove.
+if(BITSPMV_SANITIZE MATCHES thread)
+  target_compile_options(bitspmv_test_support PRIVATE -fno-sanitize=thread)
+endif()

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
 #include <optional>
 #include <span>
@@ -15,7 +16,8 @@ namespace bitspmv::test {
 
 template <class T>
 [[nodiscard]] bool same_bits(const std::vector<T>& left, const std::vector<T>& right) {
-  return std::ranges::equal(std::as_bytes(std::span(left)), std::as_bytes(std::span(right)));
+  return left.size() == right.size() &&
+         (left.empty() || std::memcmp(left.data(), right.data(), left.size() * sizeof(T)) == 0);
 }
 
 /// A vector in the back end's memory, between two guard zones. They hold signalling NaNs, so a
