@@ -39,4 +39,11 @@ BITSPMV_TASK std::int64_t bits_of(Real value) {
   return bits;
 }
 
+/// Its upper bits depend on all those of `bits`.
+BITSPMV_TASK inline std::uint64_t hash_of(std::int64_t bits) {
+  constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+  const auto word = static_cast<std::uint64_t>(bits);
+  return (word ^ word >> 32) * golden_ratio;
+}
+
 }  // namespace bitspmv::detail

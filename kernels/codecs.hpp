@@ -9,7 +9,7 @@
 //   table_size            the most distinct values that it keeps in a table; 0 if it has none
 //   holds(value)          whether encoding is lossless; needed only if no table and Code is not T
 //   encode(value, set)    `set` numbers the distinct values, if there is a table
-//   decode(table, code)
+//   decode(table, loaded) `loaded` is the code, or for local tables a `LocalCode`
 //
 // kernels/cpu/codes.hpp decodes 8 codes at a time.
 #pragma once
@@ -27,11 +27,23 @@ namespace bitspmv::detail {
 
 inline constexpr int max_table_values = 256;
 
+/// With local tables, this many consecutive codes are a group. One table can hold any group.
+inline constexpr int group_codes = max_table_values;
+
 /// What a codec needs, beside a code, to decode it.
 template <class T>
 struct ValueTable {
-  const T* values;  ///< the distinct values, for `TableCodec`
+  const T* values;  ///< the distinct values, or the local tables one after another
   T uniform;        ///< the only value, for `UniformCodec`
+  const std::uint32_t* group_starts = nullptr;  ///< where each group's table starts in `values`
+  const std::uint8_t* first_code = nullptr;     ///< of group 0
+
+  [[nodiscard]] BITSPMV_HOST_DEVICE std::uint64_t position_of(const std::uint8_t* code) const {
+    return static_cast<std::uint64_t>(code - first_code);
+  }
+  [[nodiscard]] BITSPMV_HOST_DEVICE const std::uint32_t* start_of(const std::uint8_t* code) const {
+    return group_starts + position_of(code) / group_codes;
+  }
 };
 
 /// Complex values are always stored in full.
@@ -71,6 +83,21 @@ struct TableCodec {
   }
   static BITSPMV_HOST_DEVICE T decode(const ValueTable<T>& table, Code code) {
     return table.values[code];
+  }
+};
+
+/// A code, and where its group's table starts.
+struct LocalCode {
+  std::uint32_t start;
+  std::uint32_t code;
+};
+
+/// One byte, which indexes the table of its group. Neighbouring groups share a table while it has
+/// room. No value is encoded on its own: src/format/values/local_tables.hpp converts whole arrays.
+template <class T>
+struct LocalTableCodec : TableCodec<T> {
+  static BITSPMV_HOST_DEVICE T decode(const ValueTable<T>& table, LocalCode loaded) {
+    return table.values[loaded.start + loaded.code];
   }
 };
 
@@ -123,7 +150,8 @@ struct FullCodec {
 
 /// The smallest first: a matrix gets the first that holds all its values.
 template <class T>
-using Codecs = TypeList<UniformCodec<T>, TableCodec<T>, Fp32Codec<T>, FullCodec<T>>;
+using Codecs =
+    TypeList<UniformCodec<T>, TableCodec<T>, LocalTableCodec<T>, Fp32Codec<T>, FullCodec<T>>;
 
 /// An index into `Codecs`.
 using CodecId = int;
@@ -148,6 +176,21 @@ inline constexpr int code_bytes = std::is_empty_v<CodeOf<Codec>>
 template <class Codec>
 inline constexpr bool looks_up = Codec::table_size > 1;
 
+template <class Codec>
+inline constexpr bool has_local_tables = false;
+template <class T>
+inline constexpr bool has_local_tables<LocalTableCodec<T>> = true;
+
+/// What `decode` takes.
+template <class Codec>
+using LoadedCode = std::conditional_t<has_local_tables<Codec>, LocalCode, CodeOf<Codec>>;
+
+/// Smaller codes gain too little from being mirrored, or from node tiles.
+inline constexpr int min_large_code_bytes = 4;
+
+template <class Codec>
+inline constexpr bool has_large_codes = code_bytes<Codec> >= min_large_code_bytes;
+
 /// `codes + count`, or `codes` unchanged if `Code` is empty, since there is then no array.
 template <class Code>
 BITSPMV_HOST_DEVICE const Code* skip_codes(const Code* codes, std::int64_t count) {
@@ -158,9 +201,14 @@ BITSPMV_HOST_DEVICE const Code* skip_codes(const Code* codes, std::int64_t count
 template <class Codec, class T>
 BITSPMV_HOST_DEVICE T value_at(const void* codes, const ValueTable<T>& table,
                                std::int64_t position) {
-  CodeOf<Codec> code{};
-  if constexpr (code_bytes<Codec> != 0) code = static_cast<const CodeOf<Codec>*>(codes)[position];
-  return Codec::decode(table, code);
+  const CodeOf<Codec>* const code = skip_codes(static_cast<const CodeOf<Codec>*>(codes), position);
+  if constexpr (has_local_tables<Codec>) {
+    return Codec::decode(table, {*table.start_of(code), *code});
+  } else if constexpr (code_bytes<Codec> == 0) {
+    return Codec::decode(table, {});
+  } else {
+    return Codec::decode(table, *code);
+  }
 }
 
 }  // namespace bitspmv::detail

@@ -16,8 +16,8 @@ namespace bitspmv::detail {
 inline constexpr int warp_lanes = 32;
 
 /// A panel's rows all use one kind of block. It is tall enough that its last, part-filled segment
-/// wastes little, even at two entries a row.
-inline constexpr int panel_rows = 2048;
+/// wastes little, even at two entries a row. Every strip's height divides it: 8, 30 and 32.
+inline constexpr int panel_rows = 1920;
 
 template <class I>
 BITSPMV_HOST_DEVICE constexpr I divide_up(I count, I divisor) {

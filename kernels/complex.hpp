@@ -60,6 +60,11 @@ BITSPMV_HOST_DEVICE T conjugate_of(T number) {
 }
 
 template <class T>
+BITSPMV_HOST_DEVICE bool is_nan(T number) {
+  return !(number == number);  // NOLINT(misc-redundant-expression)
+}
+
+template <class T>
 BITSPMV_HOST_DEVICE auto real_part_of(T number) {
   if constexpr (is_complex_number<T>) {
     return number.re;

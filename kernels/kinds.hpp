@@ -5,6 +5,7 @@
 //
 //   Layout        its arrays, as kernels see them. It has `block_count`, `codes`, `joins`,
 //                 `for_each_array(visit)` and `for_each_entry(block, visit)`
+//   name          for reports
 //   reported_as   the public enumerator that a plan shows for it
 //   Costs         its sizes, and its times for the planner   src/format/all_kinds.hpp
 //   Builder       counts panels, and fills the layout        src/format/all_kinds.hpp
@@ -15,6 +16,7 @@
 #include <tuple>
 
 #include "kernels/band_layout.hpp"
+#include "kernels/node_layout.hpp"
 #include "kernels/segment_layout.hpp"
 #include "kernels/tile_layout.hpp"
 #include "kernels/type_list.hpp"
@@ -23,7 +25,7 @@ namespace bitspmv::detail {
 
 /// Products run the kinds in this order. The last must suit every panel. The later kind wins a tie
 /// in the planner, and is the one `BuildOptions::blocks` forces if two share a `reported_as`.
-using Kinds = TypeList<Tiles, Bands, Segments>;
+using Kinds = TypeList<Nodes, Tiles, Bands, Segments>;
 
 /// An index into `Kinds`.
 using KindId = int;

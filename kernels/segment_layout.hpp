@@ -30,8 +30,22 @@ inline constexpr int segment_lane_entries = segment_entries / warp_lanes;
 
 inline constexpr int cpu_segment_lanes = 8;
 
-/// A block whose columns span less stores 16-bit offsets. Any other is wide, and stores 32 bits.
+/// A block whose columns span less stores 16-bit offsets. Any other has windows if they cover its
+/// columns, or else is wide and stores 32 bits.
 inline constexpr std::int32_t narrow_column_span = 1 << 16;
+
+/// With windows, the upper 3 bits of a stored column choose a base, and the other 13 add to it.
+struct alignas(16) ColumnWindows {
+  static constexpr int count = 8;
+  static constexpr int offset_bits = 13;
+  static constexpr std::int32_t width = 1 << offset_bits;
+
+  std::int32_t bases[count];  ///< rising
+
+  [[nodiscard]] BITSPMV_HOST_DEVICE std::int32_t column_of(std::int32_t code) const {
+    return bases[code >> offset_bits] + (code & (width - 1));
+  }
+};
 
 struct alignas(16) SegmentBlock {
   enum Flag : std::int64_t {
@@ -39,15 +53,16 @@ struct alignas(16) SegmentBlock {
     empty_rows = 2,
     shared_first_row = 4,
     shared_last_row = 8,  ///< never set in a block of one row
+    windowed = 16,
   };
 
   std::int64_t fields;  ///< `Flag`s | `make_fields`; nvcc would read bit-fields byte by byte
   std::int32_t first_row;
-  std::int32_t base;  ///< the lowest column; in a wide block, its index in `high_columns`
+  std::int32_t base;  ///< the lowest column; 0 with windows; if wide, the index in `high_columns`
 
   static BITSPMV_HOST_DEVICE constexpr std::int64_t make_fields(std::int64_t first_value, int steps,
                                                                 int rows) {
-    return first_value << 20 | steps << 14 | rows << 4;
+    return first_value << 20 | steps << 14 | rows << 5;
   }
   [[nodiscard]] BITSPMV_HOST_DEVICE std::int64_t first_value() const { return fields >> 20; }
   /// The entries that each CPU lane takes: ⌈entries / 8⌉. 0 in a GPU's layout.
@@ -55,7 +70,7 @@ struct alignas(16) SegmentBlock {
     return static_cast<int>(fields >> 14 & 0x3F);
   }
   [[nodiscard]] BITSPMV_HOST_DEVICE int rows() const {
-    return static_cast<int>(fields >> 4 & 0x3FF);
+    return static_cast<int>(fields >> 5 & 0x1FF);
   }
   [[nodiscard]] BITSPMV_HOST_DEVICE bool has(Flag flag) const { return (fields & flag) != 0; }
 };
@@ -113,6 +128,12 @@ struct alignas(8) SegmentSlots {
   std::int32_t last_row;
 };
 
+/// Which of the caller's values a block holds.
+struct SegmentSource {
+  std::int64_t first_entry;
+  std::int64_t entries;
+};
+
 /// For each range of `range_blocks` blocks, a list of columns whose x a product first copies to a
 /// compact array: shared memory on a GPU. With a cache every block is wide, and a stored column
 /// c < 0 means element ~c of the list. The CPU has one range, which lists every column in use.
@@ -129,6 +150,7 @@ struct SegmentLayout {
   const SegmentBlock* blocks;
   const SegmentColumns* columns;
   const SegmentColumns* high_columns;
+  const ColumnWindows* windows;  ///< one for each block; absent if none is windowed
   const SegmentBitmap* row_ends;
   const SegmentBitmap* occupied_rows;  ///< absent if no row is empty
   const SegmentSlots* slots;           ///< absent if no row is shared
@@ -136,12 +158,14 @@ struct SegmentLayout {
   const Join* joins;
   std::int32_t deferred_slots;  ///< the number of slots if `join_kernel` adds them up; else 0
   bool prefetches_x;            ///< on the CPU, each block prefetches the x that the next one reads
+  bool streams;  ///< on a GPU, the blocks are too many to stay in L2, and must not evict x
   ColumnCache cache;
+  const SegmentSource* sources;  ///< only in a matrix that is updated without a map
 
   template <class Visitor>
   void for_each_array(const Visitor& visit) {
-    visit(blocks, columns, high_columns, row_ends, occupied_rows, slots, codes, joins,
-          cache.columns);
+    visit(blocks, columns, high_columns, windows, row_ends, occupied_rows, slots, codes, joins,
+          cache.columns, sources);
   }
 
   /// Calls `visit(row, column, position)` for each entry of a block. `position` is in `codes`.
@@ -157,6 +181,7 @@ struct SegmentLayout {
       for (bool is_last = false; !is_last; cursor.advance()) {
         const int at = cursor.column_position();
         std::int32_t column = (high != nullptr ? high[at] << 16 : block.base) + low[at];
+        if (block.has(SegmentBlock::windowed)) column = windows[index].column_of(column);
         if (column < 0) column = cache.columns[index / cache.range_blocks * cache.size + ~column];
         visit(block.first_row + row, column, block.first_value() + cursor.value_position());
         is_last = row_ends[index].has(cursor.end_bit());
@@ -168,6 +193,7 @@ struct SegmentLayout {
 /// kinds.hpp describes the members.
 struct Segments {
   using Layout = SegmentLayout;
+  static constexpr const char* name = "segments";
   static constexpr Blocks reported_as = Blocks::segment;
   struct Costs;
   struct Builder;

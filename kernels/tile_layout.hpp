@@ -64,6 +64,7 @@ struct TileLayout {
 /// kinds.hpp describes the members.
 struct Tiles {
   using Layout = TileLayout;
+  static constexpr const char* name = "tiles";
   static constexpr Blocks reported_as = Blocks::tile;
   struct Costs;
   struct Builder;

@@ -11,6 +11,7 @@
 #include "format/input/view_checks.hpp"
 #include "matrix_state.hpp"
 #include "support/exhaustion.hpp"
+#include "support/host_memory.hpp"
 #include "support/parallel.hpp"
 
 namespace bitspmv {
@@ -32,6 +33,10 @@ void check_options(const BuildOptions& options) {
   if (options.threads < 0 || options.threads > max_threads) {
     throw Error("threads is " + to_string(options.threads) + ", but must be from 0 to " +
                 to_string(max_threads));
+  }
+  if (options.expected_products < 1) {
+    throw Error("expected_products is " + to_string(options.expected_products) +
+                ", but must be at least 1");
   }
 }
 
@@ -64,7 +69,8 @@ Matrix<T>::Matrix(const detail::AnyView& view, const BuildOptions& options,
   const detail::Builder& builder = is_on_gpu ? detail::gpu_builder() : detail::host_builder();
   detail::report_exhaustion([&] {
     detail::Recipe recipe{settled, detail::value_type_of<T>};
-    if (is_on_gpu) recipe.cache_room = detail::cache_room_of_gpu(settled.ordinal, recipe.type);
+    recipe.room = is_on_gpu ? detail::room_of_gpu(settled.ordinal, recipe.type)
+                            : detail::DeviceRoom{.memory_bytes = detail::physical_memory()};
     recipe.imposed = imposed;
     detail::BuiltPlans plans = builder.build(view, recipe);
     recipe.options.stream = nullptr;

@@ -12,10 +12,16 @@ namespace bitspmv::detail {
 class TermPlaces {
  public:
   explicit TermPlaces(const BlockedMatrix& matrix) {
+    // Only the step that gives y its final values leaves terms.
+    if (matrix.order.places != nullptr) {
+      count_ = divide_up<std::int64_t>(matrix.rows, restored_rows);
+      return;
+    }
+    const Layouts& layouts = matrix.slabs.back().layouts;
     Kinds::for_each([&](auto kind) {
-      if (matrix.layouts[kind].joins != nullptr) count_ += matrix.scratch.slots;
+      if (layouts[kind].joins != nullptr) count_ += matrix.scratch.slots;
       first_block_[id_of(kind)] = count_;
-      count_ += matrix.layouts[kind].block_count;
+      count_ += layouts[kind].block_count;
     });
   }
 

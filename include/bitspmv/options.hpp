@@ -1,6 +1,8 @@
 // Options for building and for multiplying. Set their fields by name.
 #pragma once
 
+#include <cstdint>
+
 #include "bitspmv/scalar.hpp"
 
 struct CUstream_st;
@@ -46,6 +48,8 @@ struct BuildOptions {
   bool compress = true;     ///< store the values in fewer bytes where that loses nothing
   int threads = 0;          ///< for the build and for CPU products; 0 follows OpenMP
   Stream stream = nullptr;  ///< carries the build's GPU work
+  /// How many products will follow. The build takes only the steps that pay within that many.
+  std::int64_t expected_products = 1000;
 };
 
 class Workspace;

@@ -28,7 +28,13 @@ struct Plan {
   std::vector<RowRange> ranges{};  ///< every row, in order; neighbours differ in kind
   ValueStorage values = ValueStorage::full;
   std::int64_t blocks = 0;
-  std::int64_t bytes = 0;  ///< values, bitmaps, offsets and padding
+  std::int64_t bytes = 0;             ///< values, bitmaps, offsets and padding
+  int node_size = 0;                  ///< the side of the node tiles; 0 if there are none
+  std::int64_t mirrored_entries = 0;  ///< those that read their mirror image's value
+  std::int64_t windowed_blocks = 0;   ///< segments with 16-bit columns from several bases
+  bool has_local_tables = false;      ///< `values` is `table`, and each run of values has its own
+  bool is_reordered = false;          ///< `ranges` then count the rows in their stored order
+  int slabs = 1;                      ///< ranges of columns that are multiplied in turn
 };
 
 }  // namespace bitspmv

@@ -5,5 +5,6 @@
 #pragma once
 
 #include "kernels/cpu/band.hpp"
+#include "kernels/cpu/node.hpp"
 #include "kernels/cpu/segment.hpp"
 #include "kernels/cpu/tile.hpp"

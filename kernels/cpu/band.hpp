@@ -30,34 +30,55 @@ void add_diagonal(Pack (&sums)[band_packs], const ValuesAt& values_at,
 template <class Pack, class Codec, class T>
 void add_coded_diagonal(Pack (&sums)[band_packs], const Values<Pack, Codec>& values, const T* x,
                         std::uint32_t bitmap) {
-  if constexpr (std::is_same_v<Codec, TableCodec<T>> && Pack::expands) {
+  if constexpr (looks_up<Codec> && Pack::expands) {
     // In a stencil with constant coefficients a diagonal has one code, so one look-up serves.
-    const std::uint8_t code = values.codes[__builtin_ctz(bitmap)];
-    if (Pack::has_one_code(values.codes, bitmap, code)) {
-      add_diagonal(sums,
-                   Values<Pack, UniformCodec<T>>{nullptr, {nullptr, values.table.values[code]}}, x,
-                   bitmap);
+    const int row = __builtin_ctz(bitmap);
+    if (Pack::has_one_code(values.codes, bitmap, values.codes[row])) {
+      const T value = value_at<Codec>(values.codes, values.table, row);
+      add_diagonal(sums, Values<Pack, UniformCodec<T>>{nullptr, {nullptr, value}}, x, bitmap);
       return;
     }
   }
   add_diagonal(sums, values, x, bitmap);
 }
 
-template <class Pack, class Codec, class T = typename Pack::Element>
-BITSPMV_FLATTEN void multiply_bands(const BandLayout& layout, std::int64_t first, std::int64_t last,
-                                    const ValueTable<T>& table, const Operands<T>& product) {
+/// The values of a diagonal that reads its mirror image's.
+template <class Pack, class Codec>
+struct MirroredValues {
+  Values<Pack, Codec> of_block;
+  DiagonalPlace place;
+  Diagonal diagonal;
+
+  Pack operator[](int row) const {
+    const int low_rows = DiagonalPlace::low_lanes(diagonal.offset) - row;
+    Pack values = of_block[(low_rows > 0 ? place.low : place.high) + row];
+    if (low_rows > 0 && low_rows < pack_lanes) {
+      values = Pack::blend(values, of_block[place.high + row], 0xFFU << low_rows & 0xFF);
+    }
+    if (diagonal.bitmap == ~std::uint32_t{0}) return values;
+    // Unlike padding, what lies in the gaps need not be finite.
+    return Pack::blend(Pack::broadcast(0), values, diagonal.bitmap >> row & 0xFF);
+  }
+};
+
+template <class Pack, class Codec, bool is_mirrored, class T>
+BITSPMV_FLATTEN void multiply_strips(const BandLayout& layout, std::int64_t first,
+                                     std::int64_t last, const ValueTable<T>& table,
+                                     const Operands<T>& product) {
   const RowWriter<Pack> writer(product);
   const T* const x = product.x;
+  const auto* const codes = static_cast<const CodeOf<Codec>*>(layout.codes);
   const std::int64_t last_whole = std::int64_t{product.cols} - band_rows;
   for (std::int64_t index = first; index < last; ++index) {
     const BandBlock block = layout.blocks[index];
     const Diagonal* const diagonals = layout.diagonals + block.first_diagonal();
-    Values<Pack, Codec> values{static_cast<const CodeOf<Codec>*>(layout.codes), table};
-    values.codes = skip_codes(values.codes, block.first_diagonal() * band_rows);
+    const std::int64_t first_value =
+        is_mirrored ? layout.first_values[index] : block.first_diagonal() * band_rows;
+    const Values<Pack, Codec> of_block{skip_codes(codes, first_value), table};
+    Values<Pack, Codec> values = of_block;
     const Pack zero = Pack::broadcast(0);
     Pack sums[band_packs] = {zero, zero, zero, zero};
     for (int i = 0; i < block.diagonals(); ++i) {
-      values.template prefetch<band_rows>(0);
       const std::uint32_t bitmap = diagonals[i].bitmap;
       const std::int64_t column = std::int64_t{block.first_row} + diagonals[i].offset;
       T edge[band_rows];
@@ -66,11 +87,35 @@ BITSPMV_FLATTEN void multiply_bands(const BandLayout& layout, std::int64_t first
         for (int row = 0; row < band_rows; ++row)
           edge[row] = (bitmap >> row & 1U) != 0 ? x[column + row] : T{0};
       }
-      add_coded_diagonal(sums, values, is_inside ? x + column : edge, bitmap);
+      const T* const diagonal_x = is_inside ? x + column : edge;
+      if constexpr (is_mirrored) {
+        const DiagonalPlace place = layout.places[block.first_diagonal() + i];
+        const std::int64_t next_own = values.codes - of_block.codes;
+        if (place.low != next_own || place.high != next_own) {
+          // The mirror images of a stencil's diagonal are a stream too.
+          of_block.template prefetch<band_rows>(place.high);
+          add_diagonal(sums, MirroredValues<Pack, Codec>{of_block, place, diagonals[i]}, diagonal_x,
+                       bitmap);
+          continue;
+        }
+      }
+      values.template prefetch<band_rows>(0);
+      add_coded_diagonal(sums, values, diagonal_x, bitmap);
       values.codes = skip_codes(values.codes, band_rows);
     }
     finish_strip(writer, product, index, layout.joins, block.slot, block.first_row, sums);
   }
+}
+
+template <class Pack, class Codec, class T = typename Pack::Element>
+void multiply_bands(const BandLayout& layout, std::int64_t first, std::int64_t last,
+                    const ValueTable<T>& table, const Operands<T>& product) {
+  if constexpr (has_large_codes<Codec>) {
+    if (layout.places != nullptr) {
+      return multiply_strips<Pack, Codec, true>(layout, first, last, table, product);
+    }
+  }
+  multiply_strips<Pack, Codec, false>(layout, first, last, table, product);
 }
 
 }  // namespace bitspmv::detail::cpu

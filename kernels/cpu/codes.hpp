@@ -15,6 +15,13 @@ Pack decode_pack(TableCodec<T> /*codec*/, const ValueTable<T>& table, const std:
   return Pack::gather(table.values, codes);
 }
 
+/// The codes lie in one group.
+template <class Pack, class T>
+Pack decode_pack(LocalTableCodec<T> /*codec*/, const ValueTable<T>& table,
+                 const std::uint8_t* codes) {
+  return Pack::gather(table.values + *table.start_of(codes), codes);
+}
+
 template <class Pack, class T>
 Pack decode_pack(Fp32Codec<T> /*codec*/, const ValueTable<T>& /*table*/, const float* codes) {
   return Pack::load(codes);

@@ -45,7 +45,7 @@ template <class T>
 template <class T>
 [[nodiscard]] KernelTable<T> scatter_kernels(CodecId id);
 
-// For real types, on x86-64.
+// On x86-64. AVX-512 is for real types.
 template <class T>
 [[nodiscard]] KernelTable<T> avx2_kernels(CodecId id);
 template <class T>

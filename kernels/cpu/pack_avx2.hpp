@@ -61,6 +61,10 @@ struct Avx2Pack<double> : X86Steps<Avx2Pack<double>> {
     return of(select(zero, _mm256_loadu_pd(values), expansion(bits & 15)),
               select(zero, _mm256_loadu_pd(values + 4), expansion(bits >> 4)));
   }
+  static Avx2Pack blend(Avx2Pack a, Avx2Pack b, std::uint64_t bits) {
+    return of(select(a.low, b.low, expansion(bits & 15)),
+              select(a.high, b.high, expansion(bits >> 4)));
+  }
   template <class Index>
   static Avx2Pack gather(const double* base, const Index* indices) {
     return of(gather_four(base, indices), gather_four(base, indices + 4));
@@ -134,6 +138,9 @@ struct Avx2Pack<float> : X86Steps<Avx2Pack<float>> {
   static Avx2Pack load(const float* values) { return of(_mm256_loadu_ps(values)); }
   static Avx2Pack load_where(const float* values, std::uint64_t bits) {
     return of(select(_mm256_setzero_ps(), _mm256_loadu_ps(values), expansion(bits)));
+  }
+  static Avx2Pack blend(Avx2Pack a, Avx2Pack b, std::uint64_t bits) {
+    return of(select(a.lanes, b.lanes, expansion(bits)));
   }
   template <class Index>
   static Avx2Pack gather(const float* base, const Index* indices) {

@@ -46,6 +46,9 @@ struct Avx512Pack<double> : X86Steps<Avx512Pack<double>> {
   static Avx512Pack load_where(const double* values, unsigned bits) {
     return of(_mm512_maskz_loadu_pd(bits, values));
   }
+  static Avx512Pack blend(Avx512Pack a, Avx512Pack b, unsigned bits) {
+    return of(_mm512_mask_blend_pd(bits, a.lanes, b.lanes));
+  }
   template <class Index>
   static Avx512Pack gather(const double* base, const Index* indices) {
     return of(gather_four(base, indices), gather_four(base, indices + 4));
@@ -92,6 +95,9 @@ struct Avx512Pack<float> : X86Steps<Avx512Pack<float>> {
   static Avx512Pack load(const float* values) { return of(_mm256_loadu_ps(values)); }
   static Avx512Pack load_where(const float* values, unsigned bits) {
     return of(_mm256_maskz_loadu_ps(bits, values));
+  }
+  static Avx512Pack blend(Avx512Pack a, Avx512Pack b, unsigned bits) {
+    return of(_mm256_mask_blend_ps(bits, a.lanes, b.lanes));
   }
   template <class Index>
   static Avx512Pack gather(const float* base, const Index* indices) {

@@ -1,4 +1,4 @@
-// The `Pack` for any processor, and for complex numbers. target.hpp has the members.
+// The `Pack` for any processor. target.hpp has the members.
 #pragma once
 
 #include "kernels/cpu/target.hpp"
@@ -99,11 +99,19 @@ struct PlainPack {
     return of_lanes([&](int lane) { return values[lane]; });
   }
   static PlainPack load_where(const T* values, unsigned bits) {
-    const PlainPack all = load(values);
+    return blend(broadcast(0), load(values), bits);
+  }
+  static PlainPack blend(const PlainPack& a, const PlainPack& b, unsigned bits) {
     return of_vectors([&](int i) {
       const Words own = words_of(i, [](int lane) { return 1 << lane; });
-      return masked(all.vectors[i], (own & static_cast<std::int32_t>(bits)) == own);
+      const Words takes_b = (own & static_cast<std::int32_t>(bits)) == own;
+      return std::bit_cast<Vector>((std::bit_cast<Words>(a.vectors[i]) & ~takes_b) |
+                                   (std::bit_cast<Words>(b.vectors[i]) & takes_b));
     });
+  }
+  static void decode_windows(const ColumnWindows& windows, const std::uint16_t* codes,
+                             std::uint32_t* __restrict columns) {
+    for (int i = 0; i < segment_entries; ++i) columns[i] = windows.column_of(codes[i]);
   }
   template <class Index>
   static PlainPack gather(const T* base, const Index* indices) {

@@ -108,6 +108,10 @@ void widen_columns(const SegmentLayout& layout, std::int64_t index,
                    std::uint32_t* __restrict columns) {
   const SegmentBlock block = layout.blocks[index];
   const std::uint16_t* const low = layout.columns[index].halves;
+  if (block.has(SegmentBlock::windowed)) {
+    prefetch_ahead<1, 8 * sizeof(ColumnWindows)>(layout.windows + index);
+    return Pack::decode_windows(layout.windows[index], low, columns);
+  }
   if (!block.has(SegmentBlock::wide)) {
     for (int i = 0; i < segment_entries; ++i) columns[i] = block.base + low[i];
     return;
@@ -154,7 +158,7 @@ BITSPMV_FLATTEN void multiply_segments(const SegmentLayout& layout, std::int64_t
       std::uint32_t* const next = columns[(index + 1) % 2];
       widen_columns<Pack>(layout, std::min(index + 1, last - 1), next);
       open = run_lanes(block, row_ends, values, columns[index % 2], next, x, running);
-    } else if (block.has(SegmentBlock::wide)) {
+    } else if (block.has(SegmentBlock::wide) || block.has(SegmentBlock::windowed)) {
       widen_columns<Pack>(layout, index, columns[0]);
       open = run_lanes(block, row_ends, values, columns[0], nullptr, x, running);
     } else {

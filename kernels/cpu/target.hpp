@@ -8,6 +8,8 @@
 //
 //   broadcast(value)   load(elements or floats)   gather(base, indices)   store(elements)
 //   load_where(elements, bits)     zeros in the other lanes; all 8 may be read
+//   blend(a, b, bits)              b in the lanes of `bits`, and a in the others
+//   decode_windows(windows, codes, columns)   a segment's 256 columns
 //   a * b   add_product(a, b)      itself + a·b
 //   zero_unless(keeps, element)    keeps ? element : 0, without a branch
 //   RowEnds(bitmap).restart(sums)  zeroes the lanes whose row ends at this step, and advances

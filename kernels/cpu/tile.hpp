@@ -50,18 +50,22 @@ Pack sum_tiles(const TileLayout& layout, const TileBlock& block, const ValueTabl
                                        static_cast<const T*>(layout.codes) + block.first_value, x);
   } else {
     // Decode the whole block first: unaligned loads straight after stores defeat store forwarding.
-    T decoded[max_block_tiles * tile_side * tile_side + pack_lanes];
-    int count = 0;
+    T decoded[max_block_tiles * tile_side * tile_side + 2 * pack_lanes];
+    // Aligned packs stay within one group of a local table.
+    const int early =
+        has_local_tables<Codec> ? static_cast<int>(block.first_value % pack_lanes) : 0;
+    const std::int64_t first = block.first_value - early;
+    int count = early;
     if constexpr (code_bytes<Codec> != 0) {
       for (int i = 0; i < block.tiles; ++i)
         count += __builtin_popcountll(layout.bitmaps[block.first_tile + i]);
     }
     const Values<Pack, Codec> values{static_cast<const CodeOf<Codec>*>(layout.codes), table};
     for (int i = 0; i <= count; i += pack_lanes) {
-      values.template prefetch<pack_lanes>(block.first_value + i);
-      values[block.first_value + i].store(decoded + i);
+      values.template prefetch<pack_lanes>(first + i);
+      values[first + i].store(decoded + i);
     }
-    return sum_row_by_row<Pack, code_bytes<Codec> == 0>(layout, block, decoded, x);
+    return sum_row_by_row<Pack, code_bytes<Codec> == 0>(layout, block, decoded + early, x);
   }
 }
 

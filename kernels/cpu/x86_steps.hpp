@@ -75,6 +75,21 @@ struct X86Steps {
     return _mm256_loadu_si256(static_cast<const __m256i*>(bytes));
   }
 
+  static void decode_windows(const ColumnWindows& windows, const std::uint16_t* codes,
+                             std::uint32_t* columns) {
+    const __m256i bases = load_bytes(windows.bases);
+    const __m256i offset_mask = _mm256_set1_epi32(ColumnWindows::width - 1);
+#pragma GCC unroll 4
+    for (int i = 0; i < segment_entries; i += pack_lanes) {
+      const __m256i code =
+          _mm256_cvtepu16_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(codes + i)));
+      const __m256i base =
+          _mm256_permutevar8x32_epi32(bases, _mm256_srli_epi32(code, ColumnWindows::offset_bits));
+      _mm256_storeu_si256(reinterpret_cast<__m256i*>(columns + i),
+                          _mm256_add_epi32(base, code & offset_mask));
+    }
+  }
+
   static bool has_one_code(const std::uint8_t* codes, std::uint32_t bitmap, std::uint8_t code) {
     const __m256i equal =
         _mm256_cmpeq_epi8(load_bytes(codes), _mm256_set1_epi8(static_cast<char>(code)));

@@ -16,11 +16,12 @@ namespace bitspmv::detail::gpu {
 template <class Codec, bool fused>
 struct BandTuning {
   static constexpr int cta_threads = 128;
+  static constexpr int loaded_bytes = sizeof(LoadedCode<Codec>);
   /// 8-byte codes gain more from many loads in flight; smaller ones, from high occupancy.
   static constexpr int resident_warps =
-      code_bytes<Codec> == 16
+      loaded_bytes == 16
           ? 20
-          : (code_bytes<Codec> == 8 || (is_blackwell && looks_up<Codec>) ? 32 : (fused ? 40 : 48));
+          : (loaded_bytes == 8 || (is_blackwell && looks_up<Codec>) ? 32 : (fused ? 40 : 48));
   /// The most diagonals whose loads fit in a thread's registers at that occupancy.
   static constexpr int diagonals_in_flight = code_bytes<Codec> == 8 ? 9 : 7;
   static constexpr int staged_diagonals =
@@ -63,13 +64,13 @@ template <class T, class Codec, int count>
 __device__ __forceinline__ void add_diagonals(const Diagonal* staged,
                                               const CodeOf<Codec>* lane_codes,
                                               const ValueTable<T>& table, const T* lane_x, T& sum) {
-  CodeOf<Codec> codes[count] = {};
+  LoadedCode<Codec> codes[count] = {};
   T x[count] = {};
 #pragma unroll
   for (int i = 0; i < count; ++i) {
     const Diagonal diagonal = staged[i];
     if ((diagonal.bitmap & 1U << lane_id()) != 0) {
-      codes[i] = load_code<Reads::streaming>(lane_codes, i * band_rows);
+      codes[i] = load_code<Reads::streaming, Codec>(table, lane_codes, i * band_rows);
       x[i] = lane_x[diagonal.offset];
     }
   }

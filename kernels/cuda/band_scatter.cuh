@@ -68,11 +68,11 @@ __device__ __forceinline__ void scatter_diagonals(const Diagonal* staged,
                                                   const ValueTable<T>& table, T x,
                                                   ColumnWindow<T>& window) {
   const unsigned row = 1U << lane_id();
-  CodeOf<Codec> codes[count] = {};
+  LoadedCode<Codec> codes[count] = {};
 #pragma unroll
   for (int i = 0; i < count; ++i) {
     if ((staged[i].bitmap & row) != 0) {
-      codes[i] = load_code<Reads::streaming>(lane_codes, i * band_rows);
+      codes[i] = load_code<Reads::streaming, Codec>(table, lane_codes, i * band_rows);
     }
   }
   issue_loads_first<Codec>();

@@ -71,7 +71,7 @@ __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
 #pragma unroll 1
   for (; index < end; index += warps) {
     const SegmentIndex current = next;
-    const auto codes = load_codes<Reads::streaming, Codec>(layout, current.block);
+    const auto codes = load_codes<Reads::streaming, Codec>(layout, current.block, table);
     const SegmentSlots slots =
         layout.slots != nullptr ? layout.slots[index] : SegmentSlots{no_slot, no_slot};
     next = load_index(layout, min(index + warps, end - 1));

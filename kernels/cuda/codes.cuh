@@ -22,7 +22,7 @@ __device__ __forceinline__ const Code* codes_from(const void* codes, std::int64_
 }
 
 template <Reads reads, class Code>
-__device__ __forceinline__ Code load_code(const Code* codes, int index) {
+__device__ __forceinline__ Code load_bare_code(const Code* codes, int index) {
   if constexpr (std::is_empty_v<Code>) {
     return {};
   } else if constexpr (is_complex_number<Code>) {
@@ -31,6 +31,16 @@ __device__ __forceinline__ Code load_code(const Code* codes, int index) {
     return same_bits<Code>(load<reads>(reinterpret_cast<const Words*>(codes) + index));
   } else {
     return load<reads>(codes + index);
+  }
+}
+
+template <Reads reads, class Codec, class T>
+__device__ __forceinline__ LoadedCode<Codec> load_code([[maybe_unused]] const ValueTable<T>& table,
+                                                       const CodeOf<Codec>* codes, int index) {
+  if constexpr (has_local_tables<Codec>) {
+    return {load<Reads::cached>(table.start_of(codes + index)), load<reads>(codes + index)};
+  } else {
+    return load_bare_code<reads>(codes, index);
   }
 }
 

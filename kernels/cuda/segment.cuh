@@ -9,15 +9,20 @@
 
 namespace bitspmv::detail::gpu {
 
-template <class T, bool fused>
+/// The kernel for `large` layouts, those that stream or have windows, needs more registers.
+template <class T, bool fused, bool large>
 struct SegmentTuning {
+  static constexpr bool has_windows = large;
   static constexpr int cta_threads = 128;
   /// An occupancy that leaves enough registers for all of a block's loads to be in flight.
   static constexpr int resident_warps =
-      sizeof(T) == 16 ? 20 : (fused && sizeof(T) == 8 ? (is_blackwell ? 32 : 36) : 40);
+      sizeof(T) == 16
+          ? 20
+          : ((fused || large) && sizeof(T) == 8 ? (is_blackwell || (fused && large) ? 32 : 36)
+                                                : 40);
   static constexpr int warp_shared_bytes = TransposeBuffer<T>::size * sizeof(T);
-  /// As fast as streaming for large matrices, and keeps a mid-sized matrix in L2 between products.
-  static constexpr Reads reads = Reads::cached;
+  /// Cached reads keep a mid-sized matrix in L2 between products.
+  static constexpr Reads reads = large ? Reads::streaming : Reads::cached;
 };
 
 template <class T>
@@ -47,8 +52,7 @@ __device__ __forceinline__ void finish_shared_rows(const SegmentLayout& layout,
   }
 }
 
-template <class T, class Codec, class AnyProduct,
-          class Tuning = SegmentTuning<T, is_fused<AnyProduct>>>
+template <class T, class Codec, class AnyProduct, class Tuning>
 __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
     segment_kernel(const SegmentLayout layout, const ValueTable<T> table,
                    const AnyProduct product) {
@@ -61,12 +65,11 @@ __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
   look_ahead(layout.blocks, std::int64_t{index} + lookahead_blocks, layout.block_count);
 
   const bool is_wide = block.has(SegmentBlock::wide);
-  const LaneHalves high =
-      is_wide ? load_halves<Tuning::reads>(layout.high_columns + block.base) : LaneHalves{};
-  const auto codes = load_codes<Tuning::reads, Codec>(layout, block);
+  const LaneHalves high = load_high<Tuning::reads, Tuning::has_windows>(layout, block, index);
+  const auto codes = load_codes<Tuning::reads, Codec>(layout, block, table);
   const T* const base_x = in_register(product.x + (is_wide ? 0 : block.base));
   grid_dependency_sync();
-  const auto x = gather(join_halves(low, high), base_x);
+  const auto x = gather(decode_columns<Tuning::has_windows>(block, low, high), base_x);
   const T operand = load_first_operand(product, block);
   const T* const sums = multiply_and_sum<Codec>(codes, x, row_ends, table);
   const int occupied =

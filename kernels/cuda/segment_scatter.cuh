@@ -86,13 +86,12 @@ __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
   look_ahead(layout.blocks, std::int64_t{index} + lookahead_blocks, layout.block_count);
 
   const bool is_wide = block.has(SegmentBlock::wide);
-  const LaneHalves high =
-      is_wide ? load_halves<Reads::streaming>(layout.high_columns + block.base) : LaneHalves{};
-  const auto codes = load_codes<Reads::streaming, Codec>(layout, block);
+  const LaneHalves high = load_high<Reads::streaming, true>(layout, block, index);
+  const auto codes = load_codes<Reads::streaming, Codec>(layout, block, table);
   if (block.has(SegmentBlock::empty_rows)) {
     skip_empty_rows(load_words(layout.occupied_rows + index), rows);
   }
-  auto columns = join_halves(low, high);
+  auto columns = decode_columns<true>(block, low, high);
   if (layout.cache.columns != nullptr) look_up_cached(layout.cache, index, columns);
   const T* const block_x = in_register(product.x + block.first_row);
   grid_dependency_sync();

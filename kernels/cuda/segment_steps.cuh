@@ -37,15 +37,28 @@ __device__ __forceinline__ unsigned load_row_ends(const SegmentLayout& layout, u
   return load<Reads::streaming>(layout.row_ends[index].bytes + lane_id());
 }
 
-template <Reads reads, class Codec>
-__device__ __forceinline__ LaneEntries<CodeOf<Codec>> load_codes(const SegmentLayout& layout,
-                                                                 const SegmentBlock& block) {
+template <Reads reads, class Codec, class T>
+__device__ __forceinline__ LaneEntries<LoadedCode<Codec>> load_codes(
+    const SegmentLayout& layout, const SegmentBlock& block,
+    [[maybe_unused]] const ValueTable<T>& table) {
   const CodeOf<Codec>* const lane_codes =
       codes_from<Codec>(layout.codes, block.first_value() + lane_id());
-  LaneEntries<CodeOf<Codec>> codes;
+  LaneEntries<LoadedCode<Codec>> codes;
+  if constexpr (has_local_tables<Codec>) {
+    // A lane's codes lie in two groups at most, so two loads find all their tables.
+    const std::uint32_t first = load<Reads::cached>(table.start_of(lane_codes));
+    const std::uint32_t second = load<Reads::cached>(table.start_of(lane_codes) + 1);
+    const int left = group_codes - static_cast<int>(table.position_of(lane_codes) % group_codes);
 #pragma unroll
-  for (int i = 0; i < segment_lane_entries; ++i) {
-    codes.at[i] = load_code<reads>(lane_codes, i * warp_lanes);
+    for (int i = 0; i < segment_lane_entries; ++i) {
+      codes.at[i] = {i * warp_lanes < left ? first : second,
+                     load<reads>(lane_codes + i * warp_lanes)};
+    }
+  } else {
+#pragma unroll
+    for (int i = 0; i < segment_lane_entries; ++i) {
+      codes.at[i] = load_bare_code<reads>(lane_codes, i * warp_lanes);
+    }
   }
   return codes;
 }
@@ -58,6 +71,34 @@ __device__ __forceinline__ LaneEntries<std::int32_t> join_halves(const LaneHalve
     const unsigned bytes = i % 2 == 0 ? 0x5410 : 0x7632;
     columns.at[i] =
         static_cast<std::int32_t>(__byte_perm(low.pairs[i / 2], high.pairs[i / 2], bytes));
+  }
+  return columns;
+}
+
+/// What a block has beyond 16 bits a column: its high halves if it is wide. With windows, the first
+/// word of lane l is instead base l mod 8.
+template <Reads reads, bool may_have_windows>
+__device__ __forceinline__ LaneHalves load_high(const SegmentLayout& layout,
+                                                const SegmentBlock& block, unsigned index) {
+  LaneHalves high{};
+  if (block.has(SegmentBlock::wide)) high = load_halves<reads>(layout.high_columns + block.base);
+  if (may_have_windows && block.has(SegmentBlock::windowed)) {
+    high.pairs[0] = load<reads>(layout.windows[index].bases + lane_id() % ColumnWindows::count);
+  }
+  return high;
+}
+
+/// They count from the block's base, unless it is wide.
+template <bool may_have_windows>
+__device__ __forceinline__ LaneEntries<std::int32_t> decode_columns(const SegmentBlock& block,
+                                                                    const LaneHalves& low,
+                                                                    const LaneHalves& high) {
+  if (!may_have_windows || !block.has(SegmentBlock::windowed)) return join_halves(low, high);
+  LaneEntries<std::int32_t> columns = join_halves(low, {});
+#pragma unroll
+  for (std::int32_t& code : columns.at) {
+    code = shuffle(static_cast<std::int32_t>(high.pairs[0]), code >> ColumnWindows::offset_bits) +
+           (code & (ColumnWindows::width - 1));
   }
   return columns;
 }
@@ -179,7 +220,7 @@ __device__ __forceinline__ int write_owned_rows(const SegmentBlock& block, unsig
 
 /// Leaves the sum of the block's k-th occupied row in element k of the warp's shared memory.
 template <class Codec, class T>
-__device__ __forceinline__ const T* multiply_and_sum(const LaneEntries<CodeOf<Codec>>& codes,
+__device__ __forceinline__ const T* multiply_and_sum(const LaneEntries<LoadedCode<Codec>>& codes,
                                                      LaneEntries<T> x, unsigned row_ends,
                                                      const ValueTable<T>& table) {
   issue_loads_first<Codec>();

@@ -29,6 +29,10 @@ class WarpTeam {
     step(lane());
   }
   template <class Step>
+  __device__ void share(int count, const Step& step) const {
+    for (int k = lane(); k < count; k += width) step(k);
+  }
+  template <class Step>
   __device__ void once(const Step& step) const {
     if (lane() == 0) step();
   }

@@ -24,9 +24,10 @@ struct alignas(16) StagedTile {
 template <class T, class Codec, bool fused>
 struct TileTuning {
   static constexpr int cta_threads = 128;
+  static constexpr bool has_long_loads = sizeof(T) == 8 || has_local_tables<Codec>;
   static constexpr int plain_warps =
-      sizeof(T) == 8 || is_blackwell ? 32 : (looks_up<Codec> ? 40 : 48);
-  static constexpr int fused_warps = sizeof(T) == 16 ? 20 : (sizeof(T) == 8 ? 28 : 36);
+      has_long_loads || is_blackwell ? 32 : (looks_up<Codec> ? 40 : 48);
+  static constexpr int fused_warps = sizeof(T) == 16 ? 20 : (has_long_loads ? 28 : 36);
   /// The highest occupancy that leaves registers for the loads of `tiles_in_flight` tiles.
   static constexpr int resident_warps = fused ? fused_warps : plain_warps;
   static constexpr int warp_shared_bytes = max_block_tiles * sizeof(StagedTile);
@@ -48,15 +49,18 @@ __device__ __forceinline__ void stage_tiles(const TileLayout& layout, const Tile
 }
 
 // An empty cell loads the next stored code, which is cheaper than a predicate; callers ignore it.
-template <class Code>
-__device__ __forceinline__ Code load_upper_code(const StagedTile& tile, const Code* codes) {
-  return load_code<Reads::streaming>(codes,
-                                     tile.middle - __popc(tile.upper_cells & ~lanes_below()));
+template <class Codec, class T>
+__device__ __forceinline__ auto load_upper_code(const StagedTile& tile, const ValueTable<T>& table,
+                                                const CodeOf<Codec>* codes) {
+  return load_code<Reads::streaming, Codec>(
+      table, codes, tile.middle - __popc(tile.upper_cells & ~lanes_below()));
 }
 
-template <class Code>
-__device__ __forceinline__ Code load_lower_code(const StagedTile& tile, const Code* codes) {
-  return load_code<Reads::streaming>(codes, tile.middle + __popc(tile.lower_cells & lanes_below()));
+template <class Codec, class T>
+__device__ __forceinline__ auto load_lower_code(const StagedTile& tile, const ValueTable<T>& table,
+                                                const CodeOf<Codec>* codes) {
+  return load_code<Reads::streaming, Codec>(table, codes,
+                                            tile.middle + __popc(tile.lower_cells & lanes_below()));
 }
 
 template <class T, class Codec, int count>
@@ -65,14 +69,14 @@ __device__ __forceinline__ void add_tiles(const StagedTile* staged, const CodeOf
                                           T& lower_sum) {
   const unsigned cell = 1U << lane_id();
   StagedTile tiles[count];
-  CodeOf<Codec> upper[count];
-  CodeOf<Codec> lower[count];
+  LoadedCode<Codec> upper[count];
+  LoadedCode<Codec> lower[count];
   T x[count];
 #pragma unroll
   for (int i = 0; i < count; ++i) {
     const StagedTile tile = tiles[i] = staged[i];
-    upper[i] = load_upper_code(tile, codes);
-    lower[i] = load_lower_code(tile, codes);
+    upper[i] = load_upper_code<Codec>(tile, table, codes);
+    lower[i] = load_lower_code<Codec>(tile, table, codes);
     x[i] = lane_x[tile.column];
   }
   issue_loads_first<Codec>();

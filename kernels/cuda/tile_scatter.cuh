@@ -25,13 +25,13 @@ __device__ __forceinline__ T sum_tile_columns(const StagedTile* staged, const Co
                                               const ValueTable<T>& table, T upper_x, T lower_x) {
   const unsigned cell = 1U << lane_id();
   StagedTile tiles[scattered_tiles];
-  CodeOf<Codec> upper[scattered_tiles];
-  CodeOf<Codec> lower[scattered_tiles];
+  LoadedCode<Codec> upper[scattered_tiles];
+  LoadedCode<Codec> lower[scattered_tiles];
 #pragma unroll
   for (int i = 0; i < scattered_tiles; ++i) {
     tiles[i] = staged[i];
-    upper[i] = load_upper_code(tiles[i], codes);
-    lower[i] = load_lower_code(tiles[i], codes);
+    upper[i] = load_upper_code<Codec>(tiles[i], table, codes);
+    lower[i] = load_lower_code<Codec>(tiles[i], table, codes);
   }
   issue_loads_first<Codec>();
   T sums[scattered_tiles] = {};

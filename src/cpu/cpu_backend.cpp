@@ -10,6 +10,7 @@
 #include "cpu/shares.hpp"
 #include "kernels/cpu/accumulate.hpp"
 #include "kernels/cpu/kernel_table.hpp"
+#include "support/host_memory.hpp"
 #include "support/instruction_set.hpp"
 #include "support/parallel.hpp"
 #include "term_places.hpp"
@@ -31,20 +32,33 @@ struct Slots {
   std::vector<std::uint32_t> arrivals;
 };
 
+struct SharedSlab {
+  Layouts layouts;
+  Shares shares;
+};
+
 template <class T>
 struct CpuScratch final : Scratch {
-  CpuScratch(const Layouts& layouts, ScratchSize size, const TermPlaces& places)
-      : terms(places.count()), packed_x(layouts[Segments{}].cache.size) {
-    Kinds::for_each([&](auto kind) {
-      if (layouts[kind].joins == nullptr) return;
-      slots[id_of(kind)].partials.resize(size.partials, T(std::numeric_limits<float>::quiet_NaN()));
-      slots[id_of(kind)].arrivals.resize(size.slots);
-    });
+  CpuScratch(const std::vector<SharedSlab>& slabs, ScratchSize size, const TermPlaces& places)
+      : terms(places.count()) {
+    vectors.reserve(size.vector_elements);
+    prefer_huge_pages(vectors.data(), size.vector_elements * sizeof(T));
+    vectors.resize(size.vector_elements);
+    for (const SharedSlab& slab : slabs) {
+      packed_x.resize(std::max<std::size_t>(packed_x.size(), slab.layouts[Segments{}].cache.size));
+      Kinds::for_each([&](auto kind) {
+        if (slab.layouts[kind].joins == nullptr) return;
+        Slots<T>& own = slots[id_of(kind)];
+        own.partials.resize(size.partials, T(std::numeric_limits<float>::quiet_NaN()));
+        own.arrivals.resize(size.slots);
+      });
+    }
   }
 
   std::mutex mutex;
   std::array<Slots<T>, Kinds::size> slots;
   std::vector<Term<T>> terms;
+  std::vector<T> vectors;
   std::vector<T> packed_x;
 };
 
@@ -53,8 +67,8 @@ cpu::KernelTable<T> kernels_for(CodecId codec) {
 #ifdef __x86_64__
   if constexpr (!is_complex_number<T>) {
     if (instruction_set() == InstructionSet::avx512) return cpu::avx512_kernels<T>(codec);
-    if (instruction_set() == InstructionSet::avx2) return cpu::avx2_kernels<T>(codec);
   }
+  if (instruction_set() != InstructionSet::plain) return cpu::avx2_kernels<T>(codec);
 #endif
   return cpu::plain_kernels<T>(codec);
 }
@@ -86,6 +100,30 @@ void write_without_matrix(const FusedProduct<T>& product, int threads) {
                  });
 }
 
+/// to[i] ← from[indices[i]]
+template <class T>
+void pick_elements(T* to, const T* from, const std::int32_t* indices, std::int64_t count,
+                   int threads) {
+  for_each_range(count, min_threaded_elements, threads, [=](std::int64_t first, std::int64_t last) {
+    for (std::int64_t i = first; i < last; ++i) to[i] = from[indices[i]];
+  });
+}
+
+/// y ← epilogue(Pᵀ·sums)
+template <class T>
+void restore_order(const FusedProduct<T>& product, const T* sums, const std::int32_t* places,
+                   int threads) {
+  for_each_index(divide_up<std::int64_t>(product.rows, restored_rows),
+                 min_threaded_elements / restored_rows, threads, [&](std::int64_t piece) {
+                   const std::int64_t first = piece * restored_rows;
+                   const auto count = static_cast<int>(
+                       std::min<std::int64_t>(restored_rows, product.rows - first));
+                   T picked[restored_rows];
+                   for (int i = 0; i < count; ++i) picked[i] = sums[places[first + i]];
+                   cpu::write_rows(product, first, picked, count, piece);
+                 });
+}
+
 template <class T>
 Term<T> sum_from_vectors(const FusedProduct<T>& product, int threads, double norm_scale = 1) {
   if (product.reduction == Reduction::norm) {
@@ -110,15 +148,15 @@ class CpuBackend final : public Backend<Element> {
 
  public:
   CpuBackend(const BlockedMatrix& matrix, int threads)
-      : layouts_(matrix.layouts),
+      : slabs_(share_slabs(matrix)),
+        order_(matrix.order),
         codes_(matrix.codes),
         kernels_(kernels_for<T>(codes_.form.codec)),
         scatter_kernels_(cpu::scatter_kernels<T>(codes_.form.codec)),
-        shares_(matrix),
         scratch_size_(matrix.scratch),
         term_places_(matrix),
         requested_threads_(threads),
-        own_scratch_(layouts_, scratch_size_, term_places_) {}
+        own_scratch_(slabs_, scratch_size_, term_places_) {}
 
   void multiply(const Request<T>& request) const override {
     const int threads = useful_threads();
@@ -142,14 +180,16 @@ class CpuBackend final : public Backend<Element> {
     auto& scratch =
         request.scratch != nullptr ? static_cast<CpuScratch<T>&>(*request.scratch) : own_scratch_;
     std::unique_lock turn(scratch.mutex, std::defer_lock);
-    if (scratch_size_.slots > 0 || reduces || !scratch.packed_x.empty()) turn.lock();
+    if (!scratch_size_.is_empty() || reduces || !scratch.packed_x.empty()) turn.lock();
     product.terms = scratch.terms.data();
-    for_each_index(std::ssize(scratch.packed_x), min_threaded_elements, threads,
-                   [packed = scratch.packed_x.data(), x = product.x,
-                    columns = layouts_[Segments{}].cache.columns](std::int64_t i) {
-                     packed[i] = x[columns[i]];
-                   });
-    run(kernels_, product, table, scratch, threads);
+    if (order_.places == nullptr) {
+      run(kernels_, product, table, scratch, threads);
+    } else {
+      const FusedProduct<T> reordered = reordered_part_of(product, scratch.vectors.data());
+      pick_elements(scratch.vectors.data(), product.x, order_.originals, product.cols, threads);
+      run(kernels_, reordered, table, scratch, threads);
+      restore_order(product, reordered.y, order_.places, threads);
+    }
     if (!reduces) return;
     const Term<T> sum = sum_in_order(term_places_.count(), threads,
                                      [&](std::int64_t i) { return product.terms[i]; });
@@ -157,13 +197,23 @@ class CpuBackend final : public Backend<Element> {
   }
 
   [[nodiscard]] std::unique_ptr<Scratch> make_scratch() const override {
-    return std::make_unique<CpuScratch<T>>(layouts_, scratch_size_, term_places_);
+    return std::make_unique<CpuScratch<T>>(slabs_, scratch_size_, term_places_);
   }
 
  private:
+  static std::vector<SharedSlab> share_slabs(const BlockedMatrix& matrix) {
+    std::vector<SharedSlab> slabs;
+    slabs.reserve(matrix.slabs.size());
+    for (const Slab& slab : matrix.slabs)
+      slabs.push_back({slab.layouts, Shares(slab.layouts, matrix.codes)});
+    return slabs;
+  }
+
   [[nodiscard]] int useful_threads() const {
     const int threads = thread_count(requested_threads_);
-    return shares_.bytes() < min_team_bytes + threads * min_bytes_per_thread ? 1 : threads;
+    std::int64_t bytes = 0;
+    for (const SharedSlab& slab : slabs_) bytes += slab.shares.bytes();
+    return bytes < min_team_bytes + threads * min_bytes_per_thread ? 1 : threads;
   }
 
   /// For a product whose epilogue is only the part that depends on A.
@@ -173,23 +223,30 @@ class CpuBackend final : public Backend<Element> {
     run(scatters ? scatter_kernels_ : kernels_, product, table, own_scratch_, threads);
   }
 
-  void run(const cpu::KernelTable<T>& kernels, const FusedProduct<T>& product,
+  void run(const cpu::KernelTable<T>& kernels, const FusedProduct<T>& whole,
            const ValueTable<T>& table, CpuScratch<T>& scratch, int threads) const {
-    shares_.share_out(threads, [&](KindId id, std::int64_t first, std::int64_t last) {
-      Kinds::with(id, [&](auto kind) {
-        cpu::Operands<T> own{term_places_.for_kind(kind, product), scratch.packed_x.data()};
-        own.partials = scratch.slots[id].partials.data();
-        own.arrivals = scratch.slots[id].arrivals.data();
-        kernels[kind](layouts_[kind], first, last, table, own);
+    for (std::size_t i = 0; i < slabs_.size(); ++i) {
+      const Layouts& layouts = slabs_[i].layouts;
+      const FusedProduct<T> product = slab_part_of(whole, i, slabs_.size());
+      const ColumnCache& cache = layouts[Segments{}].cache;
+      if (cache.size > 0)
+        pick_elements(scratch.packed_x.data(), product.x, cache.columns, cache.size, threads);
+      slabs_[i].shares.share_out(threads, [&](KindId id, std::int64_t first, std::int64_t last) {
+        Kinds::with(id, [&](auto kind) {
+          cpu::Operands<T> own{term_places_.for_kind(kind, product), scratch.packed_x.data()};
+          own.partials = scratch.slots[id].partials.data();
+          own.arrivals = scratch.slots[id].arrivals.data();
+          kernels[kind](layouts[kind], first, last, table, own);
+        });
       });
-    });
+    }
   }
 
-  Layouts layouts_;
+  std::vector<SharedSlab> slabs_;
+  Reordering order_;
   Codes codes_;
   cpu::KernelTable<T> kernels_;
   cpu::KernelTable<T> scatter_kernels_;
-  Shares shares_;
   ScratchSize scratch_size_;
   TermPlaces term_places_;
   int requested_threads_;

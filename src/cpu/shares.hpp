@@ -17,7 +17,7 @@ namespace bitspmv::detail {
 
 class Shares {
  public:
-  explicit Shares(const BlockedMatrix& matrix);
+  Shares(const Layouts& layouts, const Codes& codes);
 
   /// Of one product: the blocks, the elements of x that they load, and y.
   [[nodiscard]] std::int64_t bytes() const { return bytes_; }

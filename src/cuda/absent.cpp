@@ -17,7 +17,7 @@ namespace detail {
 GpuSearch first_usable_gpu() { return {.obstacle = "this build has no CUDA"}; }
 int resolve_usable_gpu(int /*ordinal*/) { refuse(); }
 const Builder& gpu_builder() { refuse(); }
-CacheRoom cache_room_of_gpu(int /*ordinal*/, ValueType /*type*/) { refuse(); }
+DeviceRoom room_of_gpu(int /*ordinal*/, ValueType /*type*/) { refuse(); }
 void FreeDeviceMemory::operator()(void* /*memory*/) const noexcept {}
 
 DeviceMemory allocate_on_device(std::size_t /*count*/, std::size_t /*element_bytes*/,

@@ -92,7 +92,7 @@ class CudaBackend final : public Backend<Element> {
       }
     };
     const bool needs_scratch = request.product.reduction != Reduction::none ||
-                               (scratch_shape_.joins.slots > 0 && !skips_matrix(request.product));
+                               (!scratch_shape_.size.is_empty() && !skips_matrix(request.product));
     if (!needs_scratch) {
       launcher_.launch_product(request, {}, result);
     } else if (request.scratch != nullptr) {
@@ -126,12 +126,22 @@ std::unique_ptr<Backend<T>> make_cuda_backend(const BlockedMatrix& matrix,
   return std::make_unique<CudaBackend<T>>(matrix, options);
 }
 
-CacheRoom cache_room_of_gpu(int ordinal, ValueType type) {
+DeviceRoom room_of_gpu(int ordinal, ValueType type) {
+  const CurrentGpu gpu(ordinal);
+  std::size_t unused = 0;
+  std::size_t memory = 0;
+  check(cudaMemGetInfo(&unused, &memory), "ask for the size of the GPU's memory");
+  DeviceRoom room{
+      .memory_bytes = static_cast<double>(memory),
+      .cache_bytes = static_cast<double>(gpu_attribute(cudaDevAttrL2CacheSize, ordinal))};
   constexpr int min_useful_bytes = 8 << 10;
   int bytes = max_cta_shared_bytes(ordinal);
   with_number_type(type, [&]<class T>(T) { bytes -= gpu::CachedSegmentTuning<T>::buffer_bytes; });
-  if (bytes < min_useful_bytes) return {};
-  return {gpu_attribute(cudaDevAttrMultiProcessorCount, ordinal), bytes / value_bytes(type)};
+  if (bytes >= min_useful_bytes) {
+    room.column_cache = {gpu_attribute(cudaDevAttrMultiProcessorCount, ordinal),
+                         bytes / value_bytes(type)};
+  }
+  return room;
 }
 
 template BackendMaker<float> make_cuda_backend<float>;

@@ -22,6 +22,6 @@ struct GpuSearch {
 /// The same, for one that must run the kernels.
 [[nodiscard]] int resolve_usable_gpu(int ordinal);
 [[nodiscard]] const Builder& gpu_builder();
-[[nodiscard]] CacheRoom cache_room_of_gpu(int ordinal, ValueType type);
+[[nodiscard]] DeviceRoom room_of_gpu(int ordinal, ValueType type);
 
 }  // namespace bitspmv::detail

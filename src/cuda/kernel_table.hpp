@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "kernels/arrangement.hpp"
 #include "kernels/codecs.hpp"
 #include "kernels/kinds.hpp"
 #include "kernels/product.hpp"
@@ -54,6 +55,8 @@ template <class T>
 struct VectorKernels {
   Kernel<FusedProduct<T>> scale;
   Kernel<Summation<T>> sum;
+  Kernel<Reordering, T*, FusedProduct<T>> reorder;
+  Kernel<Reordering, const T*, FusedProduct<T>> restore;
 };
 
 template <class T>

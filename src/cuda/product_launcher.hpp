@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <vector>
 
 #include "backend.hpp"
 #include "cuda/kernel_table.hpp"
@@ -23,7 +24,7 @@ class ProductLauncher {
  public:
   /// Loads every kernel that the matrix can need. `ordinal` must be the current GPU.
   ProductLauncher(const BlockedMatrix& matrix, const BuildOptions& options, int ordinal)
-      : layouts_(matrix.layouts),
+      : order_(matrix.order),
         codes_(matrix.codes),
         term_places_(matrix),
         vector_(vector_kernels<T>()) {
@@ -34,15 +35,23 @@ class ProductLauncher {
       return launches;
     };
     const CodecId codec = codes_.form.codec;
-    fused_ = loaded(forward_launches<FusedProduct<T>>(layouts_, codec));
-    if constexpr (has_plain_kernels) {
-      plain_ = loaded(forward_launches<PlainProduct<T>>(layouts_, codec));
-    }
-    if (options.accumulate == Accumulate::atomic) {
-      scatter_ = loaded(scatter_launches<T>(layouts_, codec));
+    for (const Slab& stored : matrix.slabs) {
+      const Layouts& layouts = stored.layouts;
+      SlabLaunches& slab = slabs_.emplace_back();
+      slab.layouts = layouts;
+      slab.fused = loaded(forward_launches<FusedProduct<T>>(layouts, codec));
+      if constexpr (has_plain_kernels) {
+        slab.plain = loaded(forward_launches<PlainProduct<T>>(layouts, codec));
+      }
+      if (options.accumulate == Accumulate::atomic) {
+        slab.scatter = loaded(scatter_launches<T>(layouts, codec));
+      }
     }
     load(vector_.scale, options.updatable, ordinal);
     load(vector_.sum, options.updatable, ordinal);
+    if (order_.places == nullptr) return;
+    load(vector_.reorder, options.updatable, ordinal);
+    load(vector_.restore, options.updatable, ordinal);
   }
 
   /// `result` is in GPU memory, and stands for the request's.
@@ -57,7 +66,7 @@ class ProductLauncher {
       product = matrix_part_of(product);
     }
     if (product.reduction != Reduction::none) product.terms = static_cast<Term<T>*>(scratch.terms);
-    if (!skips_matrix(product)) launch_matrix(request, product);
+    if (!skips_matrix(product)) launch_matrix(request, product, static_cast<T*>(scratch.vectors));
     if (request.product.reduction != Reduction::none) {
       launch_sum(request, product.terms, scratch, result);
     }
@@ -67,24 +76,43 @@ class ProductLauncher {
   /// The fused kernels' extra work is small beside that of complex numbers.
   static constexpr bool has_plain_kernels = !is_complex_number<T>;
 
-  void launch_matrix(const Request<T>& request, const FusedProduct<T>& product) const {
-    const Epilogue<T>& epilogue = product.epilogue;
-    if (request.scatters) {
-      launch_kinds(scatter_, request, product);
-    } else if (has_plain_kernels && product.is_plain()) {
-      launch_kinds(plain_, request,
-                   PlainProduct<T>{product, epilogue.signed_alpha(), epilogue.beta.value});
-    } else {
-      launch_kinds(fused_, request, product);
+  struct SlabLaunches {
+    Layouts layouts;
+    MatrixLaunches<PlainProduct<T>> plain;
+    MatrixLaunches<FusedProduct<T>> fused;
+    MatrixLaunches<FusedProduct<T>> scatter;
+  };
+
+  void launch_matrix(const Request<T>& request, const FusedProduct<T>& product, T* vectors) const {
+    if (order_.places == nullptr) return launch_slabs(request, product);
+    const FusedProduct<T> reordered = reordered_part_of(product, vectors);
+    launch(vector_.reorder, product.cols, request.stream, order_, vectors, product);
+    launch_slabs(request, reordered);
+    launch(vector_.restore, product.rows, request.stream, order_, reordered.y, product);
+  }
+
+  void launch_slabs(const Request<T>& request, const FusedProduct<T>& whole) const {
+    for (std::size_t i = 0; i < slabs_.size(); ++i) {
+      const SlabLaunches& slab = slabs_[i];
+      const FusedProduct<T> product = slab_part_of(whole, i, slabs_.size());
+      const Epilogue<T>& epilogue = product.epilogue;
+      if (request.scatters) {
+        launch_kinds(slab.scatter, slab.layouts, request, product);
+      } else if (has_plain_kernels && product.is_plain()) {
+        launch_kinds(slab.plain, slab.layouts, request,
+                     PlainProduct<T>{product, epilogue.signed_alpha(), epilogue.beta.value});
+      } else {
+        launch_kinds(slab.fused, slab.layouts, request, product);
+      }
     }
   }
 
   template <class AnyProduct>
-  void launch_kinds(const MatrixLaunches<AnyProduct>& launches, const Request<T>& request,
-                    const AnyProduct& product) const {
+  void launch_kinds(const MatrixLaunches<AnyProduct>& launches, const Layouts& layouts,
+                    const Request<T>& request, const AnyProduct& product) const {
     Kinds::for_each([&](auto kind) {
       for (const auto& each : launches[kind]) {
-        launch(each.kernel, each.items, request.stream, layouts_[kind],
+        launch(each.kernel, each.items, request.stream, layouts[kind],
                codes_.value_table<T>(request.conjugates), term_places_.for_kind(kind, product));
       }
     });
@@ -107,12 +135,10 @@ class ProductLauncher {
     launch(vector_.sum, std::clamp<std::int64_t>(job.count, 1, most), request.stream, job);
   }
 
-  Layouts layouts_;
+  std::vector<SlabLaunches> slabs_;
+  Reordering order_;
   Codes codes_;
   TermPlaces term_places_;
-  MatrixLaunches<PlainProduct<T>> plain_;
-  MatrixLaunches<FusedProduct<T>> fused_;
-  MatrixLaunches<FusedProduct<T>> scatter_;
   VectorKernels<T> vector_;
 };
 

@@ -51,12 +51,13 @@ CudaScratch::Offsets::Offsets(const ScratchShape& shape) {
     constexpr std::size_t cache_line = 128;
     return divide_up(offset + bytes, cache_line) * cache_line;
   };
-  result = after(0, shape.terms * shape.term_bytes);
+  vectors = after(0, shape.terms * shape.term_bytes);
+  result = after(vectors, shape.size.vector_elements * shape.element_bytes);
   cta_arrivals = result + shape.term_bytes;
   arrivals = after(cta_arrivals, sizeof(std::uint32_t));
-  cta_sums = after(arrivals, shape.joins.slots * sizeof(std::uint32_t));
+  cta_sums = after(arrivals, shape.size.slots * sizeof(std::uint32_t));
   partials = after(cta_sums, max_summing_ctas * shape.term_bytes);
-  end = after(partials, shape.joins.partials * shape.element_bytes);
+  end = after(partials, shape.size.partials * shape.element_bytes);
 }
 
 CudaScratch::CudaScratch(const ScratchShape& shape, int copies, int ordinal, Stream stream)
@@ -77,6 +78,7 @@ ScratchArrays CudaScratch::arrays(int copy) const {
           .partial_bytes = offsets_.end - offsets_.partials,
           .arrivals = reinterpret_cast<std::uint32_t*>(start + offsets_.arrivals),
           .terms = start,
+          .vectors = start + offsets_.vectors,
           .cta_sums = start + offsets_.cta_sums,
           .cta_arrivals = reinterpret_cast<std::uint32_t*>(start + offsets_.cta_arrivals),
           .result = start + offsets_.result};

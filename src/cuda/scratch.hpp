@@ -13,7 +13,7 @@
 namespace bitspmv::detail {
 
 struct ScratchShape {
-  ScratchSize joins;
+  ScratchSize size;
   std::int64_t terms;
   std::size_t element_bytes;
   std::size_t term_bytes;
@@ -25,6 +25,7 @@ struct ScratchArrays {
   std::size_t partial_bytes;
   std::uint32_t* arrivals;
   void* terms;
+  void* vectors;
   void* cta_sums;
   std::uint32_t* cta_arrivals;
   void* result;  ///< on its way to the host
@@ -46,6 +47,7 @@ class CudaScratch final : public Scratch {
   struct Offsets {
     explicit Offsets(const ScratchShape& shape);
 
+    std::size_t vectors;
     std::size_t result;
     std::size_t cta_arrivals;
     std::size_t arrivals;

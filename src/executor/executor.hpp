@@ -16,8 +16,8 @@
 //   add, lower, claim, peek          relaxed atomics for tasks: fetch-add, min, CAS and load
 //
 // A team's lanes are a loop on the host, and threads on a GPU. It has `each(step)`, `once(step)`,
-// `min`, `bit_or` and `ballot` over `value_of(lane)`, `set_bit`, and `PerLane<T>` for state.
-// Outside those calls, all lanes must do the same.
+// `share(count, step)` for each k < count, `min`, `bit_or` and `ballot` over `value_of(lane)`,
+// `set_bit`, and `PerLane<T>` for state. Outside those calls, all lanes must do the same.
 //
 // Tasks capture by value, and reach memory only through pointers from their executor.
 #pragma once

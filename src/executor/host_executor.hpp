@@ -24,6 +24,10 @@ struct HostTeam {
     for (int lane = 0; lane < width; ++lane) step(lane);
   }
   template <class Step>
+  void share(int count, const Step& step) const {
+    for (int k = 0; k < count; ++k) step(k);
+  }
+  template <class Step>
   void once(const Step& step) const {
     step();
   }

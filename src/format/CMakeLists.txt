@@ -3,4 +3,5 @@ target_sources(bitspmv_core PRIVATE
   host_builder.cpp
   input/view_checks.cpp
   planning/cost_model.cpp
-  planning/planner.cpp)
+  planning/planner.cpp
+  planning/sole_kind.cpp)

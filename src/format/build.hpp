@@ -1,4 +1,5 @@
-// From the caller's arrays to blocks: assemble, choose the values' form, plan, then fill each kind.
+// From the caller's arrays to blocks: assemble, choose the values' form, arrange, plan, fill each
+// kind, and then shrink the values further.
 #pragma once
 
 #include <algorithm>
@@ -6,33 +7,13 @@
 #include <utility>
 #include <vector>
 
+#include "format/arrangement/arrange.hpp"
 #include "format/input/assembly.hpp"
 #include "format/planning/survey.hpp"
-#include "format/values/codec_choice.hpp"
+#include "format/values/code_array.hpp"
+#include "format/values/local_tables.hpp"
 
 namespace bitspmv::detail {
-
-/// Allocates one array of codes for all kinds. Kinds with a larger `code_granule` go first, so that
-/// each part starts at a multiple of its own granule, with no gaps.
-template <class Executor>
-void add_codes(Executor& executor, const Survey& survey, BlockedMatrix& matrix) {
-  Codes& codes = matrix.codes;
-  std::int64_t spare = cpu_segment_lanes;  // any CPU kernel may load a whole pack
-  for (int granule = warp_lanes; granule > 0; granule /= 2) {
-    Kinds::for_each([&]<class Kind>(Kind kind) {
-      static_assert(warp_lanes % Kind::Costs::code_granule == 0);
-      const std::vector<PanelCounts>& panels = survey.counts[kind].of_panels;
-      if (Kind::Costs::code_granule != granule || panels.empty()) return;
-      matrix.first_code[id_of(kind)] = codes.count;
-      codes.count += total_of(panels).codes();
-      spare = std::max<std::int64_t>(spare, Kind::Costs::spare_codes);
-    });
-  }
-  const int bytes = codes.form.code_bytes;
-  if (survey.kinds.empty() || bytes == 0) return;
-  codes.data = matrix.keep(executor.allocate(codes.count + spare, bytes));
-  executor.fill(static_cast<std::byte*>(codes.data) + codes.count * bytes, 0, spare * bytes);
-}
 
 template <class Executor>
 void add_table(Executor& executor, BlockedMatrix& matrix) {
@@ -47,38 +28,129 @@ void add_table(Executor& executor, BlockedMatrix& matrix) {
   }
 }
 
+/// One slab, on its way to becoming blocks.
+struct PlannedSlab {
+  Pattern pattern;
+  Indices order;
+  Survey survey{};
+};
+
+/// Surveys each slab, and notes the counts in `matrix`.
+template <class Executor>
+std::vector<CodeCounts> survey_slabs(Executor& executor, std::vector<PlannedSlab>& slabs,
+                                     const ValueSteps& values, Recipe recipe,
+                                     BlockedMatrix& matrix) {
+  if (slabs.size() > 1) recipe.imposed.panel_kinds = {id_of(Segments{})};
+  std::vector<CodeCounts> codes(slabs.size());
+  matrix.slabs.resize(slabs.size());
+  matrix.spare_codes = cpu_segment_lanes;  // any CPU kernel may load a whole pack
+  for (std::size_t i = 0; i < slabs.size(); ++i) {
+    const Pattern& pattern = slabs[i].pattern;
+    slabs[i].survey = survey_panels(
+        executor, pattern, model_after(values, pattern, matrix.codes.form, recipe), recipe);
+    Kinds::for_each([&]<class Kind>(Kind kind) {
+      const PanelCounts total = total_of(slabs[i].survey.counts[kind].of_panels);
+      matrix.slabs[i].counts[id_of(kind)] = total;
+      codes[i][id_of(kind)] = total.codes();
+      if (total.blocks > 0)
+        matrix.spare_codes = std::max<std::int64_t>(matrix.spare_codes, Kind::Costs::spare_codes);
+    });
+  }
+  matrix.plan.slabs = static_cast<int>(slabs.size());
+  matrix.plan.ranges = row_ranges(slabs.front().survey);
+  if (slabs.size() > 1) matrix.plan.ranges.front().entries = matrix.entries;
+  return codes;
+}
+
+/// On a CPU, segments and tiles spend more on the look-ups than the bytes had cost.
+inline bool gains_from_local_tables(const BlockedMatrix& matrix, const Recipe& recipe) {
+  return recipe.options.device == Device::cuda || recipe.imposed.local_tables ||
+         4 * matrix.slabs.front().counts[id_of(Bands{})].entries > matrix.entries;
+}
+
+template <class Executor>
+void fill_slab(Executor& executor, PlannedSlab planned, CodeWriter writer, const Recipe& recipe,
+               BlockedMatrix& matrix, Slab& slab) {
+  writer.order = planned.order;
+  Kinds::for_each([&]<class Kind>(Kind kind) {
+    if (planned.survey.counts[kind].of_panels.empty()) return;
+    const BuildContext<Executor> context{executor, planned.pattern, writer,
+                                         recipe,   matrix,          slab.first_code[id_of(kind)]};
+    slab.layouts[kind] = Kind::Builder::build(context, std::move(planned.survey.counts[kind]));
+    matrix.plan.blocks += slab.layouts[kind].block_count;
+  });
+}
+
+/// Keeps a copy of the rows' offsets, if a kind needs them to update without a map.
+template <class Executor>
+void keep_row_offsets(Executor& executor, const Pattern pattern, const Recipe& recipe,
+                      BlockedMatrix& matrix) {
+  bool are_needed = false;
+  matrix.for_each_layout([&]<class Kind>(Kind, const auto&, std::int64_t) {
+    are_needed = are_needed || Kind::Builder::needs_row_offsets;
+  });
+  if (!are_needed) return;
+  const std::int64_t count = std::int64_t{pattern.rows} + 1;
+  OwnIndices copy = allocate_indices(executor, count, recipe.is_wide(pattern.entries));
+  const IndexWriter offsets = copy.writer();
+  executor.for_each(count,
+                    [=] BITSPMV_TASK(std::int64_t i) { offsets.set(i, pattern.offsets[i]); });
+  matrix.updates.row_offsets = copy.reader();
+  matrix.keep(std::move(copy.memory));
+}
+
 /// `largest_source` bounds the entries' sources, and so sets the index width of the update map.
 template <class Executor>
-BlockedMatrix build_blocks(Executor& executor, const Pattern& pattern, const ValueCoding& coding,
+BlockedMatrix build_blocks(Executor& executor, Pattern pattern, const ValueCoding& coding,
                            std::int64_t largest_source, const Recipe& recipe) {
   CodeWriter writer = coding.writer;
-  Survey survey = survey_panels(executor, pattern, writer.codes.form, recipe);
+  const bool has_wide_sources = recipe.is_wide(largest_source + 1);
+  pattern.node_size = find_node_size(executor, pattern, recipe);
+  Arrangement arrangement =
+      arrange(executor, pattern, {writer.order, has_wide_sources}, writer.codes.form, recipe);
+  std::vector<PlannedSlab> slabs;
+  slabs.reserve(arrangement.slabs.size());
+  for (const SortedCsr& csr : arrangement.slabs) slabs.push_back({csr.pattern, csr.order.reader()});
+  if (slabs.empty()) slabs.push_back({pattern, writer.order});
+  writer.order = slabs.front().order;
+  ValueSteps values = plan_value_steps(executor, slabs.front().pattern, writer, coding, recipe);
+  if (slabs.size() > 1) values.mirrored_share = 0;
+
   BlockedMatrix matrix{pattern.rows, pattern.cols, pattern.entries};
   // Not in nested braces, whose members g++ 12 destroys twice if a later one throws.
-  matrix.plan.ranges = row_ranges(survey);
-  matrix.plan.values = writer.codes.form.reported_as;
   matrix.codes = writer.codes;
   matrix.table = coding.table;
-  add_codes(executor, survey, matrix);
+  matrix.plan.is_reordered = arrangement.places.data() != nullptr;
+  matrix.scratch.vector_elements = 2 * arrangement.places.size();
+  matrix.order.originals = matrix.keep(std::move(arrangement.originals));
+  matrix.order.places = matrix.keep(std::move(arrangement.places));
+  const bool has_map =
+      recipe.options.updatable && !(coding.is_in_given_order && arrangement.slabs.empty());
+  std::vector<CodeCounts> codes = survey_slabs(executor, slabs, values, recipe, matrix);
+  if (values.most_table_share > 0 && !gains_from_local_tables(matrix, recipe)) {
+    values = {};
+    codes = survey_slabs(executor, slabs, values, recipe, matrix);
+  }
+  CodeArray array = allocate_codes(executor, matrix, codes, has_map, has_wide_sources);
+  matrix.codes.data = matrix.keep(std::move(array.codes));
   add_table(executor, matrix);
-  matrix.has_wide_positions = recipe.is_wide(matrix.codes.count);
-  const std::int64_t mapped = recipe.options.updatable ? matrix.codes.count : 0;
-  OwnIndices map = allocate_indices(executor, mapped, recipe.is_wide(largest_source + 1));
 
   writer.codes = matrix.codes;
-  writer.map = map.writer();
-  Kinds::for_each([&]<class Kind>(Kind kind) {
-    if (survey.counts[kind].of_panels.empty()) return;
-    const BuildContext<Executor> context{executor, pattern, writer,
-                                         recipe,   matrix,  matrix.first_code[id_of(kind)]};
-    matrix.layouts[kind] = Kind::Builder::build(context, std::move(survey.counts[kind]));
-    matrix.plan.blocks += matrix.layouts[kind].block_count;
-  });
+  writer.map = array.map.writer();
+  for (std::size_t i = 0; i < slabs.size(); ++i) {
+    fill_slab(executor, std::move(slabs[i]), writer, recipe, matrix, matrix.slabs[i]);
+  }
+  arrangement = {};
+  if (values.mirrored_share > 0) mirror_values(executor, matrix, array.map, values, recipe);
+  if (values.most_table_share > 0) make_local_tables(executor, matrix, values.most_table_share);
 
-  for (const Memory& array : matrix.arrays)
-    matrix.plan.bytes += static_cast<std::int64_t>(bytes_of(array));
-  matrix.updates.sources = {.count = mapped, .map = map.reader(1)};
-  matrix.keep(std::move(map.memory));
+  matrix.has_wide_positions = recipe.is_wide(matrix.codes.count);
+  matrix.plan.values = matrix.codes.form.reported_as;
+  for (const Memory& kept : matrix.arrays)
+    matrix.plan.bytes += static_cast<std::int64_t>(bytes_of(kept));
+  if (recipe.options.updatable && !has_map) keep_row_offsets(executor, pattern, recipe, matrix);
+  matrix.updates.sources = {.count = has_map ? matrix.codes.count : 0, .map = array.map.reader(1)};
+  matrix.keep(std::move(array.map.memory));
   return matrix;
 }
 
@@ -98,6 +170,7 @@ Input take_input(Executor& executor, const AnyView& view, const Recipe& recipe) 
     input.coding = choose_coding(executor, view.values, recipe.type, compress);
     input.coding.writer.order = input.csr.order.reader();
     input.coding.writer.rule = input.sources.rule;
+    input.coding.is_in_given_order = input.coding.writer.order.data == nullptr;
     return input;
   }
   // Duplicates are summed in the vectors' type: floats given for doubles must not round as floats.
@@ -120,6 +193,7 @@ Input take_input(Executor& executor, const AnyView& view, const Recipe& recipe) 
 template <class Executor>
 BlockedMatrix build_from_view(Executor& executor, const AnyView& view, const Recipe& recipe) {
   Input input = take_input(executor, view, recipe);
+  input.coding.stays_symmetric = input.sources.rule.is_mirrored && !input.sources.rule.conjugates;
   const auto given = static_cast<std::int64_t>(view.values.size);
   BlockedMatrix matrix = build_blocks(executor, input.csr.pattern, input.coding,
                                       input.sources.rule.is_mirrored ? 2 * given : given, recipe);

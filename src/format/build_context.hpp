@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdint>
 #include <limits>
 
@@ -24,6 +23,11 @@ struct BuildContext {
   BlockedMatrix& matrix;
   std::int64_t first_code;  ///< where this kind's codes start among all the matrix's
 
+  /// Whether updates will go through the kind's `for_each_source`, and not through a map.
+  [[nodiscard]] bool updates_without_map() const {
+    return recipe.options.updatable && writer.map.data == nullptr;
+  }
+
   /// False with atomic accumulation.
   [[nodiscard]] bool shares_rows_by_slots() const {
     return recipe.options.accumulate == Accumulate::segmented;
@@ -44,10 +48,7 @@ struct BuildContext {
   }
 
   /// For the kind's layout.
-  [[nodiscard]] const void* codes() const {
-    const Codes& all = matrix.codes;
-    return static_cast<const std::byte*>(all.data) + first_code * all.form.code_bytes;
-  }
+  [[nodiscard]] const void* codes() const { return matrix.codes.address_of(first_code); }
 };
 
 }  // namespace bitspmv::detail

@@ -90,7 +90,8 @@ std::int64_t planned_bytes(const AnyView& view, const Recipe& recipe) {
   HostExecutor executor(recipe.options.threads);
   const Input input = take_input(executor, view, recipe);
   const ValueForm& form = input.coding.writer.codes.form;
-  const Survey survey = survey_panels(executor, input.csr.pattern, form, recipe);
+  const Survey survey = survey_panels(executor, input.csr.pattern,
+                                      cost_model_for(input.csr.pattern, form, recipe), recipe);
   std::int64_t bytes = 0;
   Kinds::for_each([&]<class Kind>(Kind kind) {
     bytes += Kind::Costs::model.stored_bytes(total_of(survey.counts[kind].of_panels), form);
@@ -102,9 +103,12 @@ std::vector<KindEstimate> estimate_kinds(const AnyView& view, const Recipe& reci
   check_view(view, recipe.type);
   HostExecutor executor(recipe.options.threads);
   const Input input = take_input(executor, view, recipe);
-  const Pattern& pattern = input.csr.pattern;
+  Pattern pattern = input.csr.pattern;
+  pattern.node_size = find_node_size(executor, pattern, recipe);
+  const CodeWriter& writer = input.coding.writer;
+  const ValueSteps values = plan_value_steps(executor, pattern, writer, input.coding, recipe);
   return estimate_each_kind(executor, pattern,
-                            cost_model_for(pattern, input.coding.writer.codes.form, recipe));
+                            model_after(values, pattern, writer.codes.form, recipe), recipe);
 }
 
 }  // namespace bitspmv::detail

@@ -17,6 +17,13 @@ struct CacheRoom {
   int columns = 0;  ///< in each range
 };
 
+/// A device's sizes. They are totals, never what is free, so that a plan does not depend on timing.
+struct DeviceRoom {
+  CacheRoom column_cache{};
+  double memory_bytes = std::numeric_limits<double>::infinity();
+  double cache_bytes = 32 << 20;  ///< of the last level
+};
+
 /// Choices that are taken out of the builder's hands. Tests use them to reach, with small matrices,
 /// what it would choose only for large ones.
 struct Imposed {
@@ -27,13 +34,21 @@ struct Imposed {
   std::optional<CacheRoom> column_cache{};
   /// Arrays of indices into the entries have 64 bits, even where 32 would do.
   bool wide_indices = false;
+  std::optional<int> node_size{};
+  // Each of these is taken wherever it is possible, or nowhere.
+  std::optional<bool> windows{};
+  std::optional<bool> mirroring{};
+  std::optional<bool> local_tables{};
+  std::optional<bool> reordering{};
+  /// With more than one, all panels are segments.
+  std::optional<int> slabs{};
 };
 
 /// All that decides a matrix's blocks, apart from its entries.
 struct Recipe {
   BuildOptions options{};
   ValueType type = ValueType::f64;  ///< of the vectors
-  CacheRoom cache_room{};
+  DeviceRoom room{};
   Imposed imposed{};
 
   /// Whether an array of indices up to `largest` gets 64 bits for each.

@@ -96,6 +96,12 @@ bool lacks_readable_mapping(std::uintptr_t address) {
 
 }  // namespace
 
+double physical_memory() {
+  static const double bytes =
+      static_cast<double>(::sysconf(_SC_PHYS_PAGES)) * static_cast<double>(::sysconf(_SC_PAGESIZE));
+  return bytes;
+}
+
 double used_by_process(std::string_view label) {
   return kibibyte * number_in("/proc/self/status", label).value_or(0);
 }

@@ -13,6 +13,9 @@ namespace bitspmv::detail {
 /// The count is a double so that no product of sizes overflows it.
 void require_memory(double bytes, const std::string& what);
 
+/// The machine's, in bytes.
+[[nodiscard]] double physical_memory();
+
 /// The bytes that a line of the process's status gives, such as "VmRSS:", or 0.
 [[nodiscard]] double used_by_process(std::string_view label);
 

@@ -61,8 +61,11 @@ bitspmv_add_test_objects(bitspmv_conformance
   properties/property_test.cpp
   properties/random_case.cpp
   shapes_test.cpp
+  steps_test.cpp
   storage_test.cpp
-  transposed_test.cpp)
+  stored_steps_test.cpp
+  transposed_test.cpp
+  windows_test.cpp)
 # Unlike the other tests, these spend their time in their own code.
 set_source_files_properties(building/given.cpp properties/property_test.cpp
                             properties/random_case.cpp PROPERTIES COMPILE_OPTIONS -O1)

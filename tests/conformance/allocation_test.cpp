@@ -4,7 +4,7 @@
 #include "bitspmv/error.hpp"
 #include "tests/support/allocations.hpp"
 #include "tests/support/geometry.hpp"
-#include "tests/support/solver_subject.hpp"
+#include "tests/support/steps.hpp"
 #include "tests/support/subject.hpp"
 
 namespace bitspmv::test {
@@ -80,6 +80,38 @@ TEST_P(Allocation, FailureAtAnyPointOfABuildLeaksNothingAndHarmsNothing) {
 }
 
 BITSPMV_RUN_IN_VARIANTS(Allocation);
+
+using AllocationWithSteps = VariantTest;
+
+TEST_P(AllocationWithSteps, NoneInProducts) {
+  const auto subject = SolverSubject::build(small_mesh(GetParam()), GetParam().with_threads(1));
+  EXPECT_TRUE(subject->is_exact({}));  // The emulator starts its threads.
+  const auto prepared = subject->prepare(subject->with_integers({.step = Step::dot}));
+  const std::int64_t before = allocations_made();
+  prepared->run();
+  EXPECT_EQ(allocations_made(), before);
+}
+
+BITSPMV_RUN_WITH_EACH_STEP(AllocationWithSteps);
+
+TEST(AllocationInSteps, FailureAtAnyPointLeaksNothing) {
+  const Csr<double> a = with_real_values(banded(100, 100, {0, 1, 2}));
+  Csr<double> symmetric = banded(300, 300, {-1, 0, 1});
+  for (std::int64_t k = 0; k < symmetric.entries(); ++k) {
+    symmetric.values[k] = 0.1 * static_cast<double>(k % 3 == 0 ? k : k - k % 3 + 1);
+  }
+  const Variant mirrored{.blocks = Blocks::band, .imposed = {.mirroring = true}};
+  ASSERT_GT(Subject::build(symmetric, mirrored)->plan().mirrored_entries, 0);
+  const auto expect_no_leak = [](const Csr<double>& matrix, const Variant& variant) {
+    const std::int64_t alive = allocations_alive();
+    for (std::int64_t successes = 0; build_with_failure(matrix, variant, successes); ++successes) {
+      ASSERT_EQ(allocations_alive(), alive) << variant << " after " << successes << " allocations";
+    }
+  };
+  expect_no_leak(symmetric, mirrored);
+  expect_no_leak(a, {.imposed = {.reordering = true}});
+  expect_no_leak(a, {.imposed = {.local_tables = true, .slabs = 2}});
+}
 
 }  // namespace
 }  // namespace bitspmv::test

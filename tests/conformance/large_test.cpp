@@ -59,7 +59,7 @@ BITSPMV_RUN_IN_ALL_TYPES(LargeSolverSteps, {Blocks::tile, Blocks::band, Blocks::
 TEST(Large, TermsOfSoManySharedRowsThatAGpuDefersTheirJoins) {
   const auto a = pattern(6500, 6500, [](std::int64_t row) { return run(row % 6000, 300); });
   const auto on_gpu = built_on_host(a, {.device = Device::cuda, .blocks = Blocks::segment});
-  ASSERT_GT(on_gpu.layouts[detail::Segments{}].deferred_slots, 0)
+  ASSERT_GT(on_gpu.slabs.front().layouts[detail::Segments{}].deferred_slots, 0)
       << "the matrix is no longer large enough";
   const auto subject =
       SolverSubject::build(with_imaginary_integers(a), {.blocks = Blocks::segment});

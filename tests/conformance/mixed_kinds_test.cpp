@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "format/planning/cost_model.hpp"
 #include "tests/support/built_on_host.hpp"
 #include "tests/support/geometry.hpp"
 #include "tests/support/subject.hpp"
@@ -70,7 +71,7 @@ TEST_P(MixedKinds, ShareOneValueStorage) {
 TEST_P(MixedKinds, SegmentsOfALargeMatrixShareBothTheirEndRows) {
   // A GPU splits short rows between segments only in a matrix of millions of entries. A panel of
   // full tiles is the cheapest way to have that many.
-  constexpr std::int64_t ballast_cols = 1024;
+  constexpr std::int64_t ballast_cols = detail::entries_that_fill_a_gpu / panel_rows + 1;
   const Indices lengths{130, 130, 130, 130, 0, 1,   190, 0,   0, 255,
                         256, 257, 100, 700, 2, 144, 113, 145, 9};
   const Csr<double> a = pattern(panel_rows + scaled(2000, 72), ballast_cols, [&](std::int64_t row) {
@@ -79,8 +80,8 @@ TEST_P(MixedKinds, SegmentsOfALargeMatrixShareBothTheirEndRows) {
   });
   const Variant mixed = GetParam().with_kinds({tile, segment});
   const auto layout = built_on_host(a, {.device = Device::cuda}, mixed.imposed);
-  const std::span blocks(layout.layouts[detail::Segments{}].blocks,
-                         layout.layouts[detail::Segments{}].block_count);
+  const std::span blocks(layout.slabs.front().layouts[detail::Segments{}].blocks,
+                         layout.slabs.front().layouts[detail::Segments{}].block_count);
   // Atomic blocks have no slots, so the default layout is the one that shows it.
   ASSERT_TRUE(std::ranges::any_of(blocks, [](const detail::SegmentBlock& block) {
     using enum detail::SegmentBlock::Flag;

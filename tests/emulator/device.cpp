@@ -22,6 +22,7 @@ int attribute_value(cudaDeviceAttr attribute, int ordinal) {
   }
   static const std::map<cudaDeviceAttr, int> values{
       {cudaDevAttrMultiProcessorCount, 132},
+      {cudaDevAttrL2CacheSize, 50 << 20},
       {cudaDevAttrMaxSharedMemoryPerBlockOptin, max_shared_bytes},
       {cudaDevAttrComputeCapabilityMinor, 0}};
   return values.at(attribute);

@@ -1,5 +1,6 @@
 # It links no back end, since each program brings its own.
-add_library(bitspmv_test_support STATIC patterns.cpp solver_subject.cpp subject.cpp variant.cpp)
+add_library(bitspmv_test_support STATIC patterns.cpp solver_subject.cpp steps.cpp subject.cpp
+                                        variant.cpp)
 bitspmv_configure_target(bitspmv_test_support)
 target_link_libraries(bitspmv_test_support PUBLIC GTest::gtest)
 # Under a sanitizer the cases spend most of their time here.

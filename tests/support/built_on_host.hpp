@@ -9,7 +9,7 @@ namespace bitspmv::test {
 [[nodiscard]] inline detail::BlockedMatrix built_on_host(const Csr<double>& a,
                                                          const BuildOptions& options,
                                                          const detail::Imposed& imposed = {},
-                                                         detail::CacheRoom room = {}) {
+                                                         detail::DeviceRoom room = {}) {
   return detail::host_builder()
       .build(detail::erase_types(a.view()), {options, detail::ValueType::f64, room, imposed})
       .forward;

@@ -43,6 +43,13 @@ std::ostream& operator<<(std::ostream& out, const Variant& variant) {
   constexpr std::array kinds{"automatic", "tile", "band", "segment"};
   out << kinds.at(static_cast<std::size_t>(variant.blocks));
   for (const detail::KindId id : variant.imposed.panel_kinds) out << id;
+  const Imposed& imposed = variant.imposed;
+  if (imposed.node_size) out << "_nodes" << *imposed.node_size;
+  if (imposed.mirroring) out << "_mirrored";
+  if (imposed.local_tables) out << "_local";
+  if (imposed.reordering) out << "_reordered";
+  if (imposed.slabs) out << "_slabs";
+  if (imposed.column_cache) out << "_cached";
   return out << (variant.accumulate == Accumulate::atomic ? "_atomic" : "_segmented")
              << (variant.precision == Precision::f32 ? "_f32" : "_f64")
              << (variant.is_complex ? "_complex" : "");

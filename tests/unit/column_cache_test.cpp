@@ -15,11 +15,13 @@ constexpr detail::CacheRoom room{.ranges = 2, .columns = 4000};
 constexpr std::int64_t spacing = 100;
 
 detail::BlockedMatrix built(const Csr<double>& a) {
-  return built_on_host(a, {.device = Device::cuda, .blocks = Blocks::segment}, {}, room);
+  return built_on_host(
+      a, {.device = Device::cuda, .blocks = Blocks::segment, .expected_products = 1'000'000}, {},
+      {room});
 }
 
 bool has_cache(const Csr<double>& a) {
-  return built(a).layouts[detail::Segments{}].cache.columns != nullptr;
+  return built(a).slabs.front().layouts[detail::Segments{}].cache.columns != nullptr;
 }
 
 /// Each row has one of 3000 popular columns, which are multiples of `spacing`, and one of its own.
@@ -31,7 +33,7 @@ Csr<double> half_popular(std::int64_t rows) {
 
 TEST(ColumnCache, HoldsTheColumnsThatAScatteredMatrixReuses) {
   const auto matrix = built(half_popular(60'000));
-  const detail::ColumnCache& cache = matrix.layouts[detail::Segments{}].cache;
+  const detail::ColumnCache& cache = matrix.slabs.front().layouts[detail::Segments{}].cache;
   ASSERT_EQ(cache.size, 3000);
   for (int range = 0; range < room.ranges; ++range) {
     const std::span columns(cache.columns + std::int64_t{range} * cache.size, cache.size);
@@ -68,7 +70,7 @@ Csr<double> shuffled_graph(std::int64_t spread) {
 
 TEST(CpuColumnCache, PacksTheMostUsedColumnsOfAShuffledGraphFirst) {
   const auto matrix = built_on_host(shuffled_graph(16), {.blocks = Blocks::segment});
-  const detail::ColumnCache& cache = matrix.layouts[detail::Segments{}].cache;
+  const detail::ColumnCache& cache = matrix.slabs.front().layouts[detail::Segments{}].cache;
   ASSERT_GT(cache.size, 1 << 15);
   EXPECT_TRUE(
       std::all_of(cache.columns, cache.columns + (1 << 15), [](int c) { return c % 16 == 0; }));
@@ -76,6 +78,7 @@ TEST(CpuColumnCache, PacksTheMostUsedColumnsOfAShuffledGraphFirst) {
 
 TEST(CpuColumnCache, IsLeftOutWhereNoColumnIsPopular) {
   EXPECT_EQ(built_on_host(shuffled_graph(1), {.blocks = Blocks::segment})
+                .slabs.front()
                 .layouts[detail::Segments{}]
                 .cache.columns,
             nullptr);
@@ -84,6 +87,7 @@ TEST(CpuColumnCache, IsLeftOutWhereNoColumnIsPopular) {
 TEST(CpuPrefetches, AreForLargeMatricesWithFewEntriesForEachColumn) {
   const auto prefetches = [](std::int64_t rows, const Indices& diagonals) {
     return built_on_host(banded(rows, rows, diagonals), {.blocks = Blocks::segment})
+        .slabs.front()
         .layouts[detail::Segments{}]
         .prefetches_x;
   };

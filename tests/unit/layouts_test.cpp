@@ -28,7 +28,7 @@ TEST(TileLayout, PacksValuesInBitOrderTileAfterTile) {
   const Csr<double> a{
       3, 80, {0, 2, 5, 8}, {19, 20, 20, 21, 64, 21, 22, 65}, {1, 2, 3, 4, 7, 5, 6, 8}};
   const auto matrix = build(a, Blocks::tile);
-  const detail::TileLayout& layout = matrix.layouts[detail::Tiles{}];
+  const detail::TileLayout& layout = matrix.slabs.front().layouts[detail::Tiles{}];
   ASSERT_EQ(layout.block_count, 1);
   ASSERT_EQ(layout.blocks[0].tiles, 2);
   EXPECT_EQ(layout.columns[0], 19);
@@ -41,7 +41,7 @@ TEST(TileLayout, PacksValuesInBitOrderTileAfterTile) {
 TEST(BandLayout, StoresEachOccupiedDiagonalOnce) {
   const Csr<double> a{3, 9, {0, 1, 3, 4}, {0, 0, 1, 2}, {1, 2, 3, 4}};
   const auto matrix = build(a, Blocks::band);
-  const detail::BandLayout& layout = matrix.layouts[detail::Bands{}];
+  const detail::BandLayout& layout = matrix.slabs.front().layouts[detail::Bands{}];
   ASSERT_EQ(layout.block_count, 1);
   ASSERT_EQ(layout.blocks[0].diagonals(), 2);
   EXPECT_EQ(layout.diagonals[0].offset, -1);
@@ -57,9 +57,10 @@ TEST(SegmentLayout, OnlyBlocksThatNeedItAreWide) {
     return columns;
   });
   const auto matrix = build(a, Blocks::segment);
-  ASSERT_EQ(matrix.layouts[detail::Segments{}].block_count, 3);
+  ASSERT_EQ(matrix.slabs.front().layouts[detail::Segments{}].block_count, 3);
   for (int block = 0; block < 3; ++block) {
-    EXPECT_EQ(matrix.layouts[detail::Segments{}].blocks[block].has(detail::SegmentBlock::wide),
+    EXPECT_EQ(matrix.slabs.front().layouts[detail::Segments{}].blocks[block].has(
+                  detail::SegmentBlock::wide),
               block == 1)
         << block;
   }

@@ -28,12 +28,12 @@ class SharesTest : public testing::Test {
                                          const WeightOf& weight_of) {
     std::mutex mutex;
     std::map<std::thread::id, std::int64_t> sums;
-    detail::Shares(matrix).share_out(threads,
-                                     [&](detail::KindId, std::int64_t first, std::int64_t last) {
-                                       const std::scoped_lock lock(mutex);
-                                       for (std::int64_t block = first; block < last; ++block)
-                                         sums[std::this_thread::get_id()] += weight_of(block);
-                                     });
+    detail::Shares(matrix.slabs.front().layouts, matrix.codes)
+        .share_out(threads, [&](detail::KindId, std::int64_t first, std::int64_t last) {
+          const std::scoped_lock lock(mutex);
+          for (std::int64_t block = first; block < last; ++block)
+            sums[std::this_thread::get_id()] += weight_of(block);
+        });
     std::vector<std::int64_t> all;
     all.reserve(sums.size());
     for (const auto& [thread, sum] : sums) all.push_back(sum);
@@ -47,12 +47,13 @@ TEST_F(SharesTest, HaveEveryBlockOnceOnAnyNumberOfThreads) {
     const auto matrix = built_on_host(banded(rows, rows, {0, 1, 9}), {},
                                       mixing({Blocks::tile, Blocks::band, Blocks::segment}));
     Indices firsts{0};
-    detail::Kinds::for_each(
-        [&](auto kind) { firsts.push_back(firsts.back() + matrix.layouts[kind].block_count); });
+    detail::Kinds::for_each([&](auto kind) {
+      firsts.push_back(firsts.back() + matrix.slabs.front().layouts[kind].block_count);
+    });
     for (const int threads : {1, 2, 3, 7, 40}) {
       std::vector<std::atomic<int>> visits(matrix.plan.blocks);
-      detail::Shares(matrix).share_out(
-          threads, [&](detail::KindId kind, std::int64_t first, std::int64_t last) {
+      detail::Shares(matrix.slabs.front().layouts, matrix.codes)
+          .share_out(threads, [&](detail::KindId kind, std::int64_t first, std::int64_t last) {
             for (std::int64_t block = first; block < last; ++block) ++visits[firsts[kind] + block];
           });
       EXPECT_TRUE(std::ranges::all_of(visits, [](const auto& count) { return count == 1; }))
@@ -66,7 +67,7 @@ TEST_F(SharesTest, AreEvenInBytesNotInBlocks) {
       pattern(4096, 5000, [](std::int64_t row) { return run(row, row < 1024 ? 60 : 4); });
   const auto matrix = built_on_host(a, {.blocks = Blocks::band, .compress = false});
   const auto diagonals = loads(matrix, 2, [&](std::int64_t block) {
-    return matrix.layouts[detail::Bands{}].blocks[block].diagonals() + 1;
+    return matrix.slabs.front().layouts[detail::Bands{}].blocks[block].diagonals() + 1;
   });
   ASSERT_EQ(diagonals.size(), 2U);
   EXPECT_NEAR(diagonals[0], diagonals[1], 0.06 * static_cast<double>(diagonals[0]));
@@ -84,13 +85,14 @@ TEST_F(SharesTest, OfAThreadThatIsHeldUpGoToTheOthers) {
   std::atomic<std::int64_t> left = matrix.plan.blocks;
   std::atomic<bool> is_first = true;
   bool others_finished = false;
-  detail::Shares(matrix).share_out(2, [&](detail::KindId, std::int64_t first, std::int64_t last) {
-    left -= last - first;
-    if (!is_first.exchange(false)) return;
-    for (int waits = 0; left > 0 && waits < 10'000; ++waits)
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    others_finished = left == 0 && last - first < matrix.plan.blocks / 4;
-  });
+  detail::Shares(matrix.slabs.front().layouts, matrix.codes)
+      .share_out(2, [&](detail::KindId, std::int64_t first, std::int64_t last) {
+        left -= last - first;
+        if (!is_first.exchange(false)) return;
+        for (int waits = 0; left > 0 && waits < 10'000; ++waits)
+          std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        others_finished = left == 0 && last - first < matrix.plan.blocks / 4;
+      });
   EXPECT_TRUE(others_finished);
 }
 

@@ -17,9 +17,9 @@ namespace {
 /// blocks are the same either way.
 constexpr std::size_t min_uploaded_entries = 1 << 22;
 
-/// Values from the host go through a buffer in this many windows, each of which reads the whole
-/// map. That still costs far less than the copies.
-constexpr std::int64_t staging_windows = 8;
+/// Values from the host go through a buffer in this many windows, each of which goes through all
+/// the blocks. That still costs far less than the copies.
+constexpr std::int64_t staging_windows = 32;
 constexpr std::int64_t min_staged_values = 1 << 16;
 
 /// Throws for memory of another GPU.

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "cuda/instances/bands.cuh"
+#include "cuda/instances/nodes.cuh"
 #include "cuda/instances/segments.cuh"
 #include "cuda/instances/tiles.cuh"
 

@@ -11,8 +11,11 @@ namespace bitspmv::detail {
 struct Segments::GpuKernels {
   template <class Codec, class AnyProduct, class T = typename AnyProduct::Value>
   static Launches<Segments, AnyProduct> forward(const SegmentLayout& layout) {
-    auto blocks = warp_per_block<gpu::SegmentTuning<T, is_fused<AnyProduct>>>(
-        &gpu::segment_kernel<T, Codec, AnyProduct>);
+    using Usual = gpu::SegmentTuning<T, is_fused<AnyProduct>, false>;
+    using Large = gpu::SegmentTuning<T, is_fused<AnyProduct>, true>;
+    auto blocks = layout.windows == nullptr && !layout.streams
+                      ? warp_per_block<Usual>(&gpu::segment_kernel<T, Codec, AnyProduct, Usual>)
+                      : warp_per_block<Large>(&gpu::segment_kernel<T, Codec, AnyProduct, Large>);
     decltype(blocks) join{&gpu::join_kernel<T, AnyProduct>, gpu::join_cta_threads,
                           gpu::join_cta_threads, 0, EarlyReads::indices};
     if (layout.cache.columns != nullptr) {

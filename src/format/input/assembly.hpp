@@ -29,19 +29,11 @@ void for_each_given(Executor& executor, const AnyView& view, Visitor visit) {
     executor.for_each(count, [=] BITSPMV_TASK(std::int64_t i) { visit(i, rows[i], columns[i]); });
     return;
   }
-  // Each task takes 32 entries, however long the rows are, and finds its first row by bisection.
-  constexpr std::int64_t share = 32;
-  const Indices offsets = indices_of(view.offsets, view.base);
   const bool is_csr = view.form == Form::csr;
-  const std::int64_t lines = is_csr ? view.rows : view.cols;
-  executor.for_each(divide_up(count, share), [=] BITSPMV_TASK(std::int64_t task) {
-    std::int64_t line = 0;
-    for (std::int64_t i = task * share; i < (task + 1) * share && i < count; ++i) {
-      const auto ends_before = [&](std::int64_t other) { return offsets[other + 1] <= i; };
-      if (ends_before(line) && ends_before(++line)) line = end_of_prefix(line, lines, ends_before);
-      visit(i, is_csr ? line : rows[i], is_csr ? columns[i] : line);
-    }
-  });
+  for_each_in_lines(executor, indices_of(view.offsets, view.base), is_csr ? view.rows : view.cols,
+                    count, [=] BITSPMV_TASK(std::int64_t i, std::int64_t line) {
+                      visit(i, is_csr ? line : rows[i], is_csr ? columns[i] : line);
+                    });
 }
 
 /// Throws if entries are given on both sides of the diagonal, since mirroring would count them

@@ -63,6 +63,37 @@ BITSPMV_TASK Parts<Part, parts> load_source(const ValueWindow& window, SourceRul
   return value;
 }
 
+struct Move {
+  std::int64_t position = 0;
+  std::int64_t entry = -1;  ///< or none
+};
+
+/// out[position] ← the given value with index `entry`, if the window has it.
+template <class Part, int parts>
+struct ValueCopier {
+  ValueWindow window;
+  StoredParts<Part, parts>* out;
+
+  BITSPMV_TASK void operator()(std::int64_t position, std::int64_t entry) const {
+    if (window.has(entry)) out[position] = {load_source<Part, parts>(window, {}, entry)};
+  }
+
+  /// The same for each `Move` that `move_of(i)` gives, with all the loads in flight together.
+  template <int count, class MoveOf>
+  BITSPMV_TASK void several(const MoveOf& move_of) const {
+    Move moves[count];
+    Parts<Part, parts> values[count] = {};
+    for (int i = 0; i < count; ++i) {
+      moves[i] = move_of(i);
+      if (window.has(moves[i].entry))
+        values[i] = load_source<Part, parts>(window, {}, moves[i].entry);
+    }
+    for (int i = 0; i < count; ++i) {
+      if (window.has(moves[i].entry)) out[moves[i].position] = {values[i]};
+    }
+  }
+};
+
 /// out[i] ← values[map[i]], without duplicates. A lane overlaps 4 of these dependent loads.
 template <class Part, int parts, class Executor>
 void copy_sources(Executor& executor, Sources sources, ValueWindow window, void* out) {

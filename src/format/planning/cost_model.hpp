@@ -17,10 +17,11 @@ struct KindTimes {
   double per_entry = 0;
   double per_row = 0;
   double per_unit = 0;
-  double per_ragged_diagonal = 0;
+  double per_ragged_unit = 0;
   double per_block = 0;
   double float_factor = 1;     ///< multiplies all that if the vectors are floats
   double uniform_factor = 1;   ///< multiplies it if there are no codes to load
+  double mirrored_factor = 1;  ///< multiplies it in a mirrored layout
   double per_table_entry = 0;  ///< for looking a code up
 
   // Paid once for each kind in use. The `serial` times are for each unit of the longest block,
@@ -37,9 +38,11 @@ struct KindTimes {
 struct KindCosts {
   std::int64_t block_bytes;
   std::int64_t unit_bytes;
+  std::int64_t mirrored_unit_bytes = 0;  ///< more in a mirrored layout; 0 if the kind has none
   KindTimes gpu;
   KindTimes plain;
   KindTimes complex;
+  KindTimes complex_avx2;
   KindTimes avx2;
   KindTimes avx512;
 
@@ -57,7 +60,11 @@ inline constexpr double uncached_bytes = 40e6;
 struct PanelTimes {
   double memory = 0;
   double work = 0;
+  bool is_mirrored = false;
 };
+
+/// The larger of two times, and somewhat more when they are close, since they never overlap fully.
+[[nodiscard]] double overlapped(double a, double b);
 
 struct CostModel {
   Device device;
@@ -66,10 +73,18 @@ struct CostModel {
   std::int64_t entries;         ///< of the whole matrix
   std::int64_t elements;        ///< of x and y together
   InstructionSet instructions;  ///< of the CPU
+  double mirrored_share = 0;    ///< of the codes, in the kinds that can be mirrored
+
+  [[nodiscard]] double bytes_per_nanosecond() const;
+  /// Whether products find much of the matrix still in the cache.
+  [[nodiscard]] bool is_cached() const;
+  /// Which of a `KindCosts`' times apply, by the member's name.
+  [[nodiscard]] const char* name_of_times() const;
 
   /// The panel's share of the time of a busy device, in nanoseconds.
   [[nodiscard]] double panel_time(const PanelCounts& counts, const KindCosts& kind) const;
 
+  /// With mirrored values if the matrix may have them, and they are faster.
   [[nodiscard]] PanelTimes panel_times(const PanelCounts& counts, const KindCosts& kind) const;
 
   /// What a kind costs once, however few blocks it has: its launch, and the wait for its slowest

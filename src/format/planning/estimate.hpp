@@ -28,7 +28,7 @@ struct KindEstimate {
   std::int64_t ruled_out_entries = 0;  ///< in panels that the planner never gives this kind
 };
 
-/// One for each kind.
+/// One for each of the public kinds, with the matrix in the given order and as one slab.
 [[nodiscard]] std::vector<KindEstimate> estimate_kinds(const AnyView& view, const Recipe& recipe);
 
 }  // namespace bitspmv::detail

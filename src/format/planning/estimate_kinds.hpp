@@ -56,7 +56,7 @@ KindEstimate estimate_kind(Executor& executor, const Pattern& pattern, const Cos
 
 template <class Executor>
 std::vector<KindEstimate> estimate_each_kind(Executor& executor, const Pattern& pattern,
-                                             const CostModel& model) {
+                                             const CostModel& model, const Recipe& recipe) {
   PanelList all(pattern.panels());
   std::iota(all.begin(), all.end(), 0);
   std::vector<KindEstimate> estimates;
@@ -64,7 +64,15 @@ std::vector<KindEstimate> estimate_each_kind(Executor& executor, const Pattern& 
     const auto whole =
         Last::Builder::count(executor, pattern, all, Counting::everything, model.device).of_panels;
     Kinds::for_each([&]<class Kind>(Kind) {
-      estimates.push_back(estimate_kind<Kind>(executor, pattern, model, whole, Last::Costs::model));
+      if (!Kind::Builder::suits(pattern, model, recipe)) return;
+      const KindEstimate own =
+          estimate_kind<Kind>(executor, pattern, model, whole, Last::Costs::model);
+      const auto alike = std::ranges::find(estimates, own.kind, &KindEstimate::kind);
+      if (alike == estimates.end()) {
+        estimates.push_back(own);
+      } else if (own.nanoseconds < alike->nanoseconds) {
+        *alike = own;
+      }
     });
   });
   return estimates;

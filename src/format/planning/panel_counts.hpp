@@ -15,11 +15,11 @@ struct PanelCounts {
   std::int64_t entries = 0;
   std::int64_t padding = 0;  ///< codes that are stored but belong to no entry
   std::int64_t blocks = 0;
-  std::int64_t shared_blocks = 0;     ///< blocks that share a row with another
-  std::int64_t units = 0;             ///< tiles, diagonals, or wide segments
-  std::int64_t ragged_diagonals = 0;  ///< those that miss some of their strip's rows
-  std::int64_t empty_quads = 0;       ///< aligned runs of 4 padding codes, which a GPU never reads
-  std::int64_t longest_block = 0;     ///< in tiles or diagonals
+  std::int64_t shared_blocks = 0;  ///< blocks that share a row with another
+  std::int64_t units = 0;          ///< tiles, diagonals, or wide segments
+  std::int64_t ragged_units = 0;   ///< diagonals that have gaps, or the gaps in node tiles
+  std::int64_t empty_quads = 0;    ///< aligned runs of 4 padding codes, which a GPU never reads
+  std::int64_t longest_block = 0;  ///< in tiles or diagonals
 
   [[nodiscard]] std::int64_t codes() const { return entries + padding; }
 };
@@ -34,7 +34,7 @@ struct PanelCounts {
     total.blocks += panel.blocks;
     total.shared_blocks += panel.shared_blocks;
     total.units += panel.units;
-    total.ragged_diagonals += panel.ragged_diagonals;
+    total.ragged_units += panel.ragged_units;
     total.empty_quads += panel.empty_quads;
     total.longest_block = std::max(total.longest_block, panel.longest_block);
   }

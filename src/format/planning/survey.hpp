@@ -6,7 +6,7 @@
 
 #include "format/all_kinds.hpp"
 #include "format/planning/planner.hpp"
-#include "format/recipe.hpp"
+#include "format/planning/steps.hpp"
 
 namespace bitspmv::detail {
 
@@ -18,20 +18,9 @@ struct Survey {
   PerKind<CountsOf> counts{};   ///< of each kind's own panels
 };
 
-inline CostModel cost_model_for(const Pattern& pattern, const ValueForm& form,
-                                const Recipe& recipe) {
-  const Device device = recipe.options.device;
-  return {device,
-          recipe.type,
-          form,
-          pattern.entries,
-          std::int64_t{pattern.rows} + pattern.cols,
-          device == Device::cpu ? instruction_set() : InstructionSet::plain};
-}
-
 template <class Executor>
 void plan_panels(Executor& executor, const Pattern& pattern, const CostModel& model,
-                 Survey& survey) {
+                 const Recipe& recipe, Survey& survey) {
   PanelList all(pattern.panels());
   std::iota(all.begin(), all.end(), 0);
   Planner planner(model, pattern.panels());
@@ -41,6 +30,7 @@ void plan_panels(Executor& executor, const Pattern& pattern, const CostModel& mo
       return Kind::Builder::count(executor, pattern, panels, counting, model.device);
     };
     const KindCosts& costs = Kind::Costs::model;
+    if (!Kind::Builder::suits(pattern, model, recipe)) return;
     const PanelList hopeful =
         Kind::Builder::suits_every_panel
             ? all
@@ -53,9 +43,8 @@ void plan_panels(Executor& executor, const Pattern& pattern, const CostModel& mo
   survey.kinds = planner.choose();
 }
 
-/// `form` is that of the stored values.
 template <class Executor>
-Survey survey_panels(Executor& executor, const Pattern& pattern, const ValueForm& form,
+Survey survey_panels(Executor& executor, const Pattern& pattern, const CostModel& model,
                      const Recipe& recipe) {
   const Device device = recipe.options.device;
   std::vector<KindId> given = recipe.imposed.panel_kinds;
@@ -64,7 +53,7 @@ Survey survey_panels(Executor& executor, const Pattern& pattern, const ValueForm
   }
   Survey survey;
   if (given.empty()) {
-    plan_panels(executor, pattern, cost_model_for(pattern, form, recipe), survey);
+    plan_panels(executor, pattern, model, recipe, survey);
   } else {
     for (std::int64_t p = 0; p < pattern.panels(); ++p) {
       survey.kinds.push_back(given[p % given.size()]);

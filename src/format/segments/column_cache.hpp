@@ -7,6 +7,7 @@
 
 #include "format/build_context.hpp"
 #include "format/input/column_keys.hpp"
+#include "format/planning/steps.hpp"
 #include "format/segments/segment_cuts.hpp"
 
 namespace bitspmv::detail {
@@ -200,13 +201,17 @@ template <class Executor>
 ColumnCache plan_column_cache(const BuildContext<Executor>& context, const Array<SegmentCut>& cuts,
                               std::int64_t entries) {
   Executor& executor = context.executor;
-  if (context.recipe.cache_room.ranges == 0) return {};
+  if (context.recipe.room.column_cache.ranges == 0) return {};
   constexpr int cta_blocks = 4;  // in one CTA of `segment_kernel`
   constexpr int gpu_sector_columns = 4;
+  constexpr double usual_gain = 0.002;  // nanoseconds for each entry
   const bool is_imposed = context.recipe.imposed.column_cache.has_value();
-  const CacheRoom room = context.recipe.imposed.column_cache.value_or(context.recipe.cache_room);
+  const CacheRoom room =
+      context.recipe.imposed.column_cache.value_or(context.recipe.room.column_cache);
+  const bool may_pay =
+      steps::column_cache.pays(usual_gain * static_cast<double>(entries), entries, context.recipe);
   const BlockRanges ranges{cuts.size(), divide_up<std::int64_t>(cuts.size(), room.ranges)};
-  if (!is_imposed && (ranges.range_blocks < min_range_blocks ||
+  if (!is_imposed && (ranges.range_blocks < min_range_blocks || !may_pay ||
                       dispersion(executor, context.pattern, cuts, cta_blocks, gpu_sector_columns) <
                           min_dispersion)) {
     return {};

@@ -5,6 +5,7 @@
 #include "format/segments/column_cache.hpp"
 #include "format/segments/segment_costs.hpp"
 #include "format/segments/shared_rows.hpp"
+#include "format/segments/windows.hpp"
 #include "format/segments/x_reads.hpp"
 
 namespace bitspmv::detail {
@@ -17,9 +18,11 @@ struct SegmentArrays {
   SegmentBlock* blocks;
   SegmentColumns* columns;
   SegmentColumns* high_columns;
+  const ColumnWindows* windows;
   SegmentBitmap* row_ends;
   SegmentBitmap* occupied_rows;
   SegmentSlots* slots;
+  SegmentSource* sources;
 };
 
 BITSPMV_TASK inline SegmentBlock header_of(const SegmentCut& cut, std::int64_t first_value,
@@ -28,20 +31,11 @@ BITSPMV_TASK inline SegmentBlock header_of(const SegmentCut& cut, std::int64_t f
                      .first_row = cut.first_row,
                      .base = is_wide ? static_cast<std::int32_t>(wide_before) : cut.lowest_column};
   if (is_wide) block.fields |= SegmentBlock::wide;
+  if (cut.is_windowed) block.fields |= SegmentBlock::windowed;
   if (cut.has_empty_rows) block.fields |= SegmentBlock::empty_rows;
   if (cut.slots.first_row != no_slot) block.fields |= SegmentBlock::shared_first_row;
   if (cut.slots.last_row != no_slot) block.fields |= SegmentBlock::shared_last_row;
   return block;
-}
-
-/// Calls `step(k)` for each k < `count`, in lane k mod 32, so that accesses are coalesced.
-template <class Team, class Step>
-BITSPMV_TASK void share_among_lanes(const Team& team, int count, const Step& step) {
-  for (int first = 0; first < count; first += warp_lanes) {
-    team.each([&](int lane) {
-      if (first + lane < count) step(first + lane);
-    });
-  }
 }
 
 /// The inverse of `SegmentCursor::value_position`. Padding maps past the block's last entry.
@@ -52,13 +46,28 @@ BITSPMV_TASK inline int entry_at(int position, int steps) {
                    : position;
 }
 
+/// What one block stores for a column. The first member that is not null decides.
+struct ColumnCoder {
+  const ColumnWindows* windows;
+  const std::int64_t* places;  ///< in the CPU's column cache
+  const std::int32_t* cached;  ///< the list of a GPU's
+  int cached_count;
+  std::int32_t base;
+
+  BITSPMV_TASK std::int32_t operator()(std::int32_t column) const {
+    if (windows != nullptr) return code_in_windows(*windows, column);
+    if (places != nullptr) return ~static_cast<std::int32_t>(places[column]);
+    return cached != nullptr ? code_of_column(cached, cached_count, column) : column - base;
+  }
+};
+
 /// `code_of(column)` for each entry, and zeros elsewhere.
-template <class Team, class CodeOf>
+template <class Team>
 BITSPMV_TASK void write_columns(const Team& team, const Pattern& pattern, const SegmentCut& cut,
                                 int steps, SegmentColumns* low, SegmentColumns* high,
-                                const CodeOf& code_of) {
+                                const ColumnCoder& code_of) {
   const int used = steps > 0 ? steps * cpu_segment_lanes : cut.entries;
-  share_among_lanes(team, segment_entries, [&](int i) {
+  team.share(segment_entries, [&](int i) {
     const int entry = entry_at(i, steps);
     const std::int32_t code =
         i < used && entry < cut.entries ? code_of(pattern.column(cut.first_entry + entry)) : 0;
@@ -74,7 +83,7 @@ BITSPMV_TASK void mark_rows(const Team& team, const Pattern& pattern, const Segm
   // n / steps = n·reciprocal >> 16, exactly, for every n < 256. It avoids a division for each row.
   constexpr int fraction_bits = 16;
   const int reciprocal = steps > 0 ? divide_up(1 << fraction_bits, steps) : 0;
-  share_among_lanes(team, cut.rows, [&](int row) {
+  team.share(cut.rows, [&](int row) {
     const std::int64_t end = pattern.offsets[cut.first_row + row + 1];
     if (end == pattern.offsets[cut.first_row + row]) return;
     if (occupied != nullptr) team.set_bit(occupied->bytes, row);
@@ -114,20 +123,20 @@ void fill_segments(const BuildContext<Executor>& context, const Array<SegmentCut
         team.once([&] {
           out.blocks[i] = block;
           if (out.slots != nullptr) out.slots[i] = cut.slots;
+          if (out.sources != nullptr) out.sources[i] = {cut.first_entry, cut.entries};
         });
-        const std::int32_t* const cached =
-            is_cached ? cache.columns + i / cache.range_blocks * cache.size : nullptr;
-        const std::int32_t base = is_wide ? 0 : block.base;
+        const ColumnCoder coder{
+            .windows = cut.is_windowed ? out.windows + i : nullptr,
+            .places = places,
+            .cached = is_cached ? cache.columns + i / cache.range_blocks * cache.size : nullptr,
+            .cached_count = cache.size,
+            .base = is_wide ? 0 : block.base};
         write_columns(team, pattern, cut, steps, out.columns + i,
-                      is_wide ? out.high_columns + block.base : nullptr, [&](std::int32_t column) {
-                        if (places != nullptr) return ~static_cast<std::int32_t>(places[column]);
-                        return is_cached ? code_of_column(cached, cache.size, column)
-                                         : column - base;
-                      });
+                      is_wide ? out.high_columns + block.base : nullptr, coder);
         mark_rows(team, pattern, cut, steps, out.row_ends + i,
                   cut.has_empty_rows ? out.occupied_rows + i : nullptr);
         writer.with_write([&](const auto& write) {
-          share_among_lanes(team, style.codes(cut), [&](int k) {
+          team.share(style.codes(cut), [&](int k) {
             const std::int64_t position = first_code + block.first_value() + k;
             const int entry = entry_at(k, steps);
             if (entry < cut.entries) {
@@ -138,6 +147,20 @@ void fill_segments(const BuildContext<Executor>& context, const Array<SegmentCut
           });
         });
       });
+}
+
+/// Streaming the blocks keeps x in L2. That is a loss where the space goes to a long y instead, and
+/// no gain for small codes, which are bound by instructions.
+template <class Executor>
+bool should_stream(const BuildContext<Executor>& context, bool is_mostly_wide) {
+  const BlockedMatrix& matrix = context.matrix;
+  const int code_bytes = matrix.codes.form.code_bytes;
+  if (code_bytes < min_large_code_bytes && matrix.slabs.size() == 1) return false;
+  const int entry_bytes = code_bytes + (is_mostly_wide ? 4 : 2);
+  const double cache = context.recipe.room.cache_bytes;
+  const double vectors = (1.0 * matrix.rows + matrix.cols) * value_bytes(matrix.codes.type);
+  return static_cast<double>(matrix.entries * entry_bytes) > 2 * cache &&
+         (is_mostly_wide || vectors < 0.6 * cache);
 }
 
 template <class Executor>
@@ -158,6 +181,8 @@ SegmentLayout build_segments(const BuildContext<Executor>& context, SegmentCuts 
   const ColumnCache cache =
       is_for_cpu ? reads.cache : plan_column_cache(context, counted.details, total.entries);
   const bool is_cached = cache.columns != nullptr;
+  const Windowed windowed =
+      is_cached ? Windowed{} : add_windows(context, counted.details, total.units);
   const SegmentCut* const cuts = counted.details.data();
   const bool any_row_is_empty =
       executor.sum(count, [=] BITSPMV_TASK(std::int64_t i) { return cuts[i].has_empty_rows; }) > 0;
@@ -166,16 +191,22 @@ SegmentLayout build_segments(const BuildContext<Executor>& context, SegmentCuts 
   const SegmentArrays out{
       .blocks = context.template add_array<SegmentBlock>(count),
       .columns = context.template add_array<SegmentColumns>(count),
-      .high_columns = context.template add_array<SegmentColumns>(is_cached ? count : total.units),
+      .high_columns = context.template add_array<SegmentColumns>(
+          is_cached ? count : total.units - windowed.blocks),
+      .windows = windowed.windows,
       .row_ends = matrix.keep(allocate_zeros<SegmentBitmap>(executor, count)),
       .occupied_rows =
           matrix.keep(allocate_zeros<SegmentBitmap>(executor, any_row_is_empty ? count : 0)),
-      .slots = context.template add_array<SegmentSlots>(joins.slots > 0 ? count : 0)};
+      .slots = context.template add_array<SegmentSlots>(joins.slots > 0 ? count : 0),
+      .sources =
+          context.template add_array<SegmentSource>(context.updates_without_map() ? count : 0)};
+  matrix.plan.windowed_blocks += windowed.blocks;
   fill_segments(context, counted.details, cache, reads.places.data(), out);
   return {.block_count = count,
           .blocks = out.blocks,
           .columns = out.columns,
           .high_columns = out.high_columns,
+          .windows = out.windows,
           .row_ends = out.row_ends,
           .occupied_rows = out.occupied_rows,
           .slots = out.slots,
@@ -183,12 +214,40 @@ SegmentLayout build_segments(const BuildContext<Executor>& context, SegmentCuts 
           .joins = joins.joins,
           .deferred_slots = is_cached || joins.slots >= min_deferred_slots ? joins.slots : 0,
           .prefetches_x = reads.prefetches,
-          .cache = cache};
+          .streams = should_stream(context, 2 * (total.units - windowed.blocks) > count),
+          .cache = cache,
+          .sources = out.sources};
+}
+
+template <class Executor, class Copy>
+void copy_into_segments(Executor& executor, const SegmentLayout layout, Copy copy) {
+  executor.template for_each_team<warp_lanes>(
+      layout.block_count, [=] BITSPMV_TASK(TeamOf<Executor, warp_lanes> team, std::int64_t i) {
+        const SegmentBlock block = layout.blocks[i];
+        const SegmentSource source = layout.sources[i];
+        const int steps = block.steps();
+        const int codes = steps > 0 ? steps * cpu_segment_lanes : segment_entries;
+        team.each([&](int lane) {
+          copy.template several<segment_lane_entries>([&](int round) {
+            const int k = round * warp_lanes + lane;
+            const int entry = entry_at(k, steps);
+            return k < codes && entry < source.entries
+                       ? Move{block.first_value() + k, source.first_entry + entry}
+                       : Move{};
+          });
+        });
+      });
 }
 
 struct Segments::Builder {
   using Detail = SegmentCut;
   static constexpr bool suits_every_panel = true;
+  static constexpr bool needs_row_offsets = false;
+
+  static bool suits(const Pattern& /*pattern*/, const CostModel& /*model*/,
+                    const Recipe& /*recipe*/) {
+    return true;
+  }
 
   template <class Executor>
   static SegmentCuts count(Executor& executor, const Pattern& pattern, const PanelList& panels,
@@ -199,6 +258,12 @@ struct Segments::Builder {
   template <class Executor>
   static SegmentLayout build(const BuildContext<Executor>& context, SegmentCuts counts) {
     return build_segments(context, std::move(counts));
+  }
+
+  template <class Executor, class Copy>
+  static void for_each_source(Executor& executor, const SegmentLayout& layout,
+                              const Pattern& /*rows*/, const Copy& copy) {
+    copy_into_segments(executor, layout, copy);
   }
 };
 

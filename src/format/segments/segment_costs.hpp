@@ -6,7 +6,6 @@
 namespace bitspmv::detail {
 
 struct Segments::Costs {
-  static constexpr int code_granule = cpu_segment_lanes;
   static constexpr int spare_codes = segment_entries;
 
   static constexpr KindCosts model{
@@ -19,6 +18,7 @@ struct Segments::Costs {
                 .per_block = 160,
                 .per_table_entry = 0.2},
       .complex = {.per_entry = 1.25, .per_row = 1.5, .per_unit = 40, .per_block = 240},
+      .complex_avx2 = {.per_row = 4.1, .per_unit = 20, .per_block = 330},
       .avx2 = {.per_entry = 0.2,
                .per_row = 0.5,
                .per_unit = 20,

@@ -21,7 +21,8 @@ struct SegmentCut {
   bool has_empty_rows = false;
   bool continues_a_row = false;  ///< its first row began in the segment before
   bool leaves_a_row = false;     ///< its last row goes on in the next
-  std::int32_t unused = 0;       ///< explicit padding, so that every byte is initialised
+  bool is_windowed = false;      ///< and then no longer wide
+  std::uint8_t unused[3] = {};   ///< explicit padding, so that every byte is initialised
 
   [[nodiscard]] BITSPMV_TASK bool shares_a_row() const { return continues_a_row || leaves_a_row; }
 };

@@ -76,7 +76,10 @@ XReads plan_x_reads(const BuildContext<Executor>& context, const Array<SegmentCu
   // A well-ordered mesh reads under 0.1 lines of x for each entry, and a shuffled graph over 0.8.
   const double lines =
       dispersion(context.executor, context.pattern, cuts, 32, line_bytes / element_bytes);
-  if (may_pack && lines >= 0.6 && entries >= 6 * cols) {
+  constexpr double usual_gain = 0.5;  // nanoseconds for each entry
+  if (may_pack && lines >= 0.6 && entries >= 6 * cols &&
+      steps::column_cache.pays(usual_gain * static_cast<double>(entries), entries,
+                               context.recipe)) {
     XReads packed = pack_columns(context, cuts, entries, 0.6);
     if (packed.cache.columns != nullptr) return packed;
   }

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "format/strips/band_costs.hpp"
+#include "format/strips/band_mirrors.hpp"
 #include "format/strips/strip_index.hpp"
 
 namespace bitspmv::detail {
@@ -54,10 +55,41 @@ BandLayout build_bands(const BuildContext<Executor>& context, const StripCounts&
   return {index.blocks(), index.units.total, blocks, diagonals, context.codes(), index.joins};
 }
 
+template <class Executor, class Copy>
+void copy_into_bands(Executor& executor, const BandLayout layout, const Pattern rows, Copy copy) {
+  for_each_strip_lane<band_rows>(
+      executor, layout, [=] BITSPMV_TASK(int row, std::int64_t first, std::int64_t end) {
+        std::int64_t entry = rows.row_start(std::int64_t{layout.blocks[first].first_row} + row);
+        const std::int64_t end_unit =
+            layout.blocks[end - 1].first_diagonal() + layout.blocks[end - 1].diagonals();
+        constexpr int batch = 8;
+        for (auto done = layout.blocks[first].first_diagonal(); done < end_unit; done += batch) {
+          copy.template several<batch>([&](int i) {
+            const std::int64_t unit = done + i;
+            const bool has_entry =
+                unit < end_unit && (layout.diagonals[unit].bitmap >> row & 1U) != 0;
+            return has_entry ? Move{unit * band_rows + row, entry++} : Move{};
+          });
+        }
+      });
+}
+
 struct Bands::Builder : StripCounter<BandStrip> {
   template <class Executor>
   static BandLayout build(const BuildContext<Executor>& context, const StripCounts& counts) {
     return build_bands(context, counts);
+  }
+
+  template <class Executor, class Copy>
+  static void for_each_source(Executor& executor, const BandLayout& layout, const Pattern& rows,
+                              const Copy& copy) {
+    copy_into_bands(executor, layout, rows, copy);
+  }
+
+  template <class Executor>
+  static KeptUnits mirror(Executor& executor, BlockedMatrix& matrix, BandLayout& layout,
+                          const Mirroring& mirroring) {
+    return mirror_bands(executor, matrix, layout, mirroring);
   }
 };
 

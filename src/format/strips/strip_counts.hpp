@@ -4,7 +4,9 @@
 #include <cstdint>
 
 #include "bitspmv/options.hpp"
+#include "format/planning/cost_model.hpp"
 #include "format/planning/panel_counts.hpp"
+#include "format/recipe.hpp"
 #include "format/strips/strips.hpp"
 
 namespace bitspmv::detail {
@@ -13,7 +15,7 @@ struct StripCount {
   std::int64_t entries;
   std::int64_t empty_quads;
   std::uint32_t units;
-  std::uint32_t ragged_diagonals;
+  std::uint32_t ragged_units;
 };
 
 /// `details` has the same number of strips for each panel, even for a short last one.
@@ -38,7 +40,7 @@ BITSPMV_TASK StripCount count_strip(const Team& team, const Pattern& pattern,
     ++count.units;
     count.entries += count_bits(bitmap);
     if constexpr (Strip::is_padded) {
-      count.ragged_diagonals += ~bitmap != 0 ? 1 : 0;
+      count.ragged_units += ~bitmap != 0 ? 1 : 0;
       count.empty_quads += empty_quads(bitmap);
     }
     return counting == Counting::everything || !is_long_and_thin(count);
@@ -57,7 +59,7 @@ BITSPMV_TASK void add_strip(PanelCounts& counts, const StripCount& strip, std::i
   counts.blocks += blocks;
   counts.shared_blocks += blocks > 1 ? blocks : 0;
   counts.units += strip.units;
-  counts.ragged_diagonals += strip.ragged_diagonals;
+  counts.ragged_units += strip.ragged_units;
   counts.empty_quads += strip.empty_quads;
   if (block_units > counts.longest_block) counts.longest_block = block_units;
 }
@@ -111,6 +113,12 @@ template <class Strip>
 struct StripCounter {
   using Detail = StripCount;
   static constexpr bool suits_every_panel = false;
+  static constexpr bool needs_row_offsets = true;
+
+  static bool suits(const Pattern& /*pattern*/, const CostModel& /*model*/,
+                    const Recipe& /*recipe*/) {
+    return true;
+  }
 
   template <class Executor>
   static StripCounts count(Executor& executor, const Pattern& pattern, const PanelList& panels,

@@ -93,4 +93,17 @@ StripIndex<Strip> index_strips(const BuildContext<Executor>& context, const Stri
   return index;
 }
 
+/// Calls the task `walk(lane, first block, end block)` for each of `width` lanes of each strip.
+template <int width, class Executor, class Layout, class Walk>
+void for_each_strip_lane(Executor& executor, const Layout layout, Walk walk) {
+  executor.template for_each_team<width>(
+      layout.block_count, [=] BITSPMV_TASK(TeamOf<Executor, width> team, std::int64_t first) {
+        const std::int32_t first_row = layout.blocks[first].first_row;
+        if (first > 0 && layout.blocks[first - 1].first_row == first_row) return;
+        std::int64_t end = first + 1;
+        while (end < layout.block_count && layout.blocks[end].first_row == first_row) ++end;
+        team.each([&](int lane) { walk(lane, first, end); });
+      });
+}
+
 }  // namespace bitspmv::detail

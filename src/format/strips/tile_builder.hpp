@@ -67,10 +67,53 @@ TileLayout build_tiles(const BuildContext<Executor>& context, const StripCounts&
           bitmaps,        columns,           context.codes(), index.joins};
 }
 
+/// Each row has `row_lanes` lanes, which share its entries in a tile.
+template <int row_lanes, class Copy>
+BITSPMV_TASK void copy_into_strip(const TileLayout& layout, const TileBlock& first,
+                                  std::int64_t end_tile, int lane, std::int64_t entry,
+                                  const Copy& copy) {
+  const int row = lane / row_lanes;
+  std::int64_t position = first.first_value;
+  for (std::int64_t tile = first.first_tile; tile < end_tile; ++tile) {
+    const std::uint64_t bitmap = layout.bitmaps[tile];
+    const int count = count_bits(bitmap >> row * tile_side & 0xFF);
+    const std::int64_t start =
+        position + count_bits(bitmap & ((std::uint64_t{1} << row * tile_side) - 1));
+    if constexpr (row_lanes == 1) {
+      for (int k = 0; k < count; ++k) copy(start + k, entry + k);
+    } else {
+      copy.template several<tile_side / row_lanes>([&](int round) {
+        const int k = round * row_lanes + lane % row_lanes;
+        return k < count ? Move{start + k, entry + k} : Move{};
+      });
+    }
+    entry += count;
+    position += count_bits(bitmap);
+  }
+}
+
+template <class Executor, class Copy>
+void copy_into_tiles(Executor& executor, const TileLayout layout, const Pattern rows, Copy copy) {
+  constexpr int row_lanes = Executor::is_host ? 1 : warp_lanes / tile_side;
+  for_each_strip_lane<tile_side * row_lanes>(
+      executor, layout, [=] BITSPMV_TASK(int lane, std::int64_t first, std::int64_t end) {
+        const TileBlock block = layout.blocks[first];
+        copy_into_strip<row_lanes>(
+            layout, block, layout.blocks[end - 1].first_tile + layout.blocks[end - 1].tiles, lane,
+            rows.row_start(std::int64_t{block.first_row} + lane / row_lanes), copy);
+      });
+}
+
 struct Tiles::Builder : StripCounter<TileStrip> {
   template <class Executor>
   static TileLayout build(const BuildContext<Executor>& context, const StripCounts& counts) {
     return build_tiles(context, counts);
+  }
+
+  template <class Executor, class Copy>
+  static void for_each_source(Executor& executor, const TileLayout& layout, const Pattern& rows,
+                              const Copy& copy) {
+    copy_into_tiles(executor, layout, rows, copy);
   }
 };
 

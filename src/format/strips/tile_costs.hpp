@@ -6,8 +6,7 @@
 namespace bitspmv::detail {
 
 struct Tiles::Costs {
-  static constexpr int code_granule = 1;
-  static constexpr int spare_codes = tile_side;
+  static constexpr int spare_codes = 2 * tile_side;
 
   static constexpr KindCosts model{.block_bytes = sizeof(TileBlock),
                                    .unit_bytes = sizeof(std::uint64_t) + sizeof(std::int32_t),
@@ -21,6 +20,7 @@ struct Tiles::Costs {
                                            .per_serial_unit_when_full = 130},
                                    .plain = {.per_entry = 1.15, .per_unit = 2.2, .per_block = 3},
                                    .complex = {.per_entry = 1.9, .per_unit = 3, .per_block = 10},
+                                   .complex_avx2 = {.per_entry = 2.5, .per_unit = 10},
                                    .avx2 = {.per_unit = 15,
                                             .per_block = 12,
                                             .float_factor = 0.5,

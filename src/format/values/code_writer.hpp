@@ -40,6 +40,17 @@ struct CodeWriter {
     store(position, []<class T, class Codec>(T, Codec) { return CodeOf<Codec>{}; });
   }
 
+  /// 32 bits that are the same for entries with the same value, and seldom otherwise.
+  [[nodiscard]] BITSPMV_TASK std::uint32_t fingerprint(std::int64_t entry) const {
+    const std::int64_t source = order.data != nullptr ? order[entry] : entry;
+    const int words = (copies_codes ? codes.form.code_bytes : value_bytes(codes.given_type)) / 4;
+    const NarrowIndex* const word =
+        static_cast<const NarrowIndex*>(values) + rule.index_of(source) * words;
+    std::uint64_t hash = rule.is_conjugated(source) ? 1 : 0;
+    for (int i = 0; i < words; ++i) hash = hash_of(static_cast<std::int64_t>(hash + word[i]));
+    return static_cast<std::uint32_t>(hash >> 32);
+  }
+
  private:
   BITSPMV_TASK void write(std::int64_t position, std::int64_t entry) const {
     const std::int64_t source = order.data != nullptr ? order[entry] : entry;

@@ -15,6 +15,8 @@ struct ValueCoding {
   CodeWriter writer{};          ///< the caller sets `order`, `rule`, `map` and `codes.data`
   std::vector<double> table{};  ///< the distinct values, if the codec keeps them
   Array<ValueSet> set{};
+  bool is_in_given_order = false;  ///< entry i has the caller's value i
+  bool stays_symmetric = false;    ///< whatever values an update brings
 };
 
 /// Values are tested in stretches that end at 4096·32ᵏ, since most matrices that a codec cannot
@@ -32,16 +34,12 @@ void try_table(Executor& executor, const ValueArray& values, ValueCoding& coding
   ValueSet* const set = filled.data();
   const int bytes = part_bytes(values.type);
   const Indices words{values.data, bytes == 8};
-  const std::int64_t exponent = bytes == 8 ? 0x7FF0'0000'0000'0000 : 0x7F80'0000;
   const auto count = static_cast<std::int64_t>(values.size);
   for (std::int64_t first = 0; first < count; first = next_stretch_end(first, count)) {
     const std::int64_t unfit =
         executor.sum(next_stretch_end(first, count) - first, [=] BITSPMV_TASK(std::int64_t i) {
           const std::int64_t bits = words[first + i];
-          // Padding decodes to table[0] and is multiplied by zero, so the table must be finite.
-          if ((bits & exponent) == exponent) return 1;
-          // The table holds doubles; under flush-to-zero, converting a subnormal float loses it.
-          if (bytes == 4 && (bits & exponent) == 0 && (bits & 0x7F'FFFF) != 0) return 1;
+          if (!suits_a_table(bits, bytes)) return 1;
           set->add<Executor>(bits);
           return 0;
         });
@@ -93,9 +91,7 @@ ValueForm first_form_for(Executor& executor, const ValueArray& values, int disti
       fits = compress && holds_all<Codec>(executor, static_cast<const Given*>(values.data),
                                           static_cast<std::int64_t>(values.size));
     }
-    if (!fits) return;
-    form = {Codecs<T>::template index_of<Codec>(), code_bytes<Codec>, looks_up<Codec>,
-            Codec::reported_as};
+    if (fits) form = form_of<T, Codec>();
   });
   return form.value();
 }

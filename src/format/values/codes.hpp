@@ -1,6 +1,7 @@
 // A matrix's stored values, and the reading of them.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "format/values/value_types.hpp"
@@ -16,6 +17,15 @@ struct ValueForm {
   ValueStorage reported_as = ValueStorage::full;
 };
 
+template <class T, class Codec>
+constexpr ValueForm form_of() {
+  return {Codecs<T>::template index_of<Codec>(), code_bytes<Codec>, looks_up<Codec>,
+          Codec::reported_as};
+}
+
+/// It is the same for floats.
+inline constexpr ValueForm local_table_form = form_of<double, LocalTableCodec<double>>();
+
 /// The codes of all kinds lie in one array, so that one position names a stored value.
 struct Codes {
   ValueType type = ValueType::f64;        ///< of the decoded values, and of the vectors
@@ -23,15 +33,21 @@ struct Codes {
   ValueForm form{};
   void* data = nullptr;
   std::int64_t count = 0;
-  const void* table = nullptr;  ///< if the codec keeps several distinct values
-  double uniform = 0;           ///< if it keeps one
+  const void* table = nullptr;                  ///< if the codec keeps several distinct values
+  double uniform = 0;                           ///< if it keeps one
+  const std::uint32_t* group_starts = nullptr;  ///< with local tables
+
+  [[nodiscard]] void* address_of(std::int64_t position) const {
+    return static_cast<std::byte*>(data) + position * form.code_bytes;
+  }
 
   template <class T>
   [[nodiscard]] BITSPMV_HOST_DEVICE ValueTable<T> value_table(bool conjugates = false) const {
     if constexpr (is_complex_number<T>) {
       return {conjugates};
     } else {
-      return {static_cast<const T*>(table), static_cast<T>(uniform)};
+      return {static_cast<const T*>(table), static_cast<T>(uniform), group_starts,
+              static_cast<const std::uint8_t*>(data)};
     }
   }
 

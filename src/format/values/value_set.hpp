@@ -8,6 +8,15 @@
 
 namespace bitspmv::detail {
 
+/// `bits` are those of a float or a double, which has `bytes`.
+BITSPMV_TASK inline bool suits_a_table(std::int64_t bits, int bytes) {
+  const std::int64_t exponent = bytes == 8 ? 0x7FF0'0000'0000'0000 : 0x7F80'0000;
+  // Kernels multiply some of a table's values by zero, so all must be finite.
+  if ((bits & exponent) == exponent) return false;
+  // A table may hold doubles; under flush-to-zero, converting a subnormal float loses it.
+  return bytes == 8 || (bits & exponent) != 0 || (bits & 0x7F'FFFF) == 0;
+}
+
 /// A hash set that many tasks fill at once. It holds bits, which keeps −0 apart from 0.
 struct ValueSet {
   static constexpr int bucket_bits = 11;
@@ -19,9 +28,7 @@ struct ValueSet {
   std::uint8_t indices[buckets];  ///< of each member in the table
 
   static BITSPMV_TASK int first_bucket(std::int64_t bits) {
-    constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
-    const auto word = static_cast<std::uint64_t>(bits);
-    return static_cast<int>((word ^ word >> 32) * golden_ratio >> (64 - bucket_bits));
+    return static_cast<int>(hash_of(bits) >> (64 - bucket_bits));
   }
 
   /// Gives up once the set has too many members, as `size` then shows.

@@ -62,12 +62,40 @@ TEST(DeviceBuildOfAColumnCache, Imposed) {
   const Imposed imposed{.column_cache = {{static_cast<int>(scaled(29, 2)), 16}}};
   const Csr<double> a = scattered(scaled(9000, 90), 60, 20, 1);
   EXPECT_NE(expect_same_blocks(a, {.blocks = Blocks::segment}, imposed)
+                .slabs.front()
                 .layouts[detail::Segments{}]
                 .cache.columns,
             nullptr);
   const auto matrix =
       matrix_of<double>(a.view(), {.device = Device::cuda, .blocks = Blocks::segment}, imposed);
   EXPECT_TRUE(same_matrix(matrix.to_csr(), a));
+}
+
+TEST(DeviceBuildOfSteps, Imposed) {
+  const std::int64_t rows = scaled(30'000, 300);
+  const Csr<double> mesh = pattern(rows, rows, [](std::int64_t row) {
+    const std::int64_t node = row / 2 * 2;
+    return Indices{node - 40, node - 39, node, node + 1, node + 40, node + 41};
+  });
+  Vector symmetric;
+  for (std::int64_t row = 0; row < rows; ++row) {
+    for (std::int64_t k = mesh.offsets[row]; k < mesh.offsets[row + 1]; ++k) {
+      symmetric.push_back(0.1 * static_cast<double>(row + mesh.columns[k]));
+    }
+  }
+  const auto plan_with = [&](const Imposed& imposed) {
+    return expect_same_blocks(with_values(mesh, symmetric), {}, imposed).plan;
+  };
+  const detail::KindId nodes = detail::id_of(detail::Nodes{});
+  const detail::KindId bands = detail::id_of(detail::Bands{});
+  EXPECT_GT(plan_with({.panel_kinds = {bands}, .mirroring = true}).mirrored_entries, 0);
+  EXPECT_GT(plan_with({.panel_kinds = {nodes}, .node_size = 2, .mirroring = true}).mirrored_entries,
+            0);
+  EXPECT_TRUE(plan_with({.reordering = true}).is_reordered);
+  EXPECT_TRUE(plan_with({.local_tables = true, .slabs = 2}).has_local_tables);
+  EXPECT_GT(expect_same_blocks(assorted(), {.blocks = Blocks::segment}, {.windows = true})
+                .plan.windowed_blocks,
+            0);
 }
 
 TEST(DeviceBuildMemory, OnlyTheMatrixOutlivesIt) {

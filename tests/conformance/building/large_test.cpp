@@ -35,7 +35,8 @@ INSTANTIATE_TEST_SUITE_P(, DeviceBuildByKind,
 
 TEST(DeviceBuildOfAGraph, GetsTheHostsColumnCache) {
   const Csr<double> a = generators::generate("rmat:18");
-  EXPECT_NE(expect_same_blocks(a, {}).layouts[detail::Segments{}].cache.columns, nullptr);
+  EXPECT_NE(expect_same_blocks(a, {}).slabs.front().layouts[detail::Segments{}].cache.columns,
+            nullptr);
 }
 
 /// Row i has `width` entries from column i on. Sums of these small integers are exact in floats.

@@ -18,8 +18,8 @@ testing::AssertionResult same_blocks(const BlockedMatrix& on_gpu, const BlockedM
   if (on_gpu.plan.bytes != on_host.plan.bytes || on_gpu.plan.blocks != on_host.plan.blocks ||
       on_gpu.plan.values != on_host.plan.values || on_gpu.table != on_host.table ||
       on_gpu.scratch.partials != on_host.scratch.partials ||
-      on_gpu.layouts[detail::Segments{}].deferred_slots !=
-          on_host.layouts[detail::Segments{}].deferred_slots) {
+      on_gpu.slabs.front().layouts[detail::Segments{}].deferred_slots !=
+          on_host.slabs.front().layouts[detail::Segments{}].deferred_slots) {
     return testing::AssertionFailure() << "the plans differ";
   }
   // The GPU's may have a buffer for updates at the end.
@@ -40,7 +40,7 @@ BlockedMatrix expect_same_blocks(const Csr<double>& a, BuildOptions options,
   options.device = Device::cuda;
   options.ordinal = 0;
   const detail::Recipe recipe{
-      options, detail::ValueType::f64, {.ranges = 132, .columns = 9000}, imposed};
+      options, detail::ValueType::f64, {.column_cache = {.ranges = 132, .columns = 9000}}, imposed};
   const Placed offsets(a.offsets, Place::device);
   const Placed columns(a.columns, Place::device);
   const Placed values(a.values, Place::device);

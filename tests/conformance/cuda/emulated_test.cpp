@@ -80,7 +80,7 @@ TEST(FailedLaunch, OfAJoinIsWaitedOutAndSpoilsNoLaterProduct) {
 // Another kind's join would take a sum that was left behind for one that has just arrived.
 TEST(FailedLaunch, LeavesEverySlotVacant) {
   const detail::CudaScratch scratch(
-      {.joins = {.slots = 40, .partials = 40}, .terms = 1, .element_bytes = 8, .term_bytes = 8}, 1,
+      {.size = {.slots = 40, .partials = 40}, .terms = 1, .element_bytes = 8, .term_bytes = 8}, 1,
       0, nullptr);
   const std::span bytes(static_cast<unsigned char*>(scratch.arrays().partials),
                         40 * sizeof(double));

@@ -1,12 +1,13 @@
 // Promises 5 and 6 for fused steps and for scalars on the device.
 #include <cuda_runtime_api.h>
 
+#include <array>
 #include <vector>
 
 #include "bitspmv/bitspmv.hpp"
 #include "tests/conformance/cuda/handles.hpp"
 #include "tests/support/errors.hpp"
-#include "tests/support/solver_subject.hpp"
+#include "tests/support/steps.hpp"
 
 namespace bitspmv::test {
 namespace {
@@ -69,6 +70,30 @@ TEST_P(FusedStreams, ShareOneMatrix) {
 }
 
 BITSPMV_RUN_IN_ALL_TYPES(FusedStreams);
+
+using StepsInStreams = VariantTest;
+
+TEST_P(StepsInStreams, GraphAndStreamsShareOneMatrix) {
+  const auto subject = SolverSubject::build(small_mesh(GetParam()), GetParam());
+  const Job captured = subject->with_integers({.step = Step::dot}, 1);
+  const Job first = subject->with_integers({}, 2);
+  const Job second = subject->with_integers({}, 3);
+  const std::array prepared{subject->prepare(captured), subject->prepare(first),
+                            subject->prepare(second)};
+  const std::array streams{make_stream(), make_stream(), make_stream()};
+  const auto graph =
+      capture(streams[0].get(), [&] { prepared[0]->run(streams[0].get(), nullptr); });
+  ASSERT_NE(graph, nullptr);
+  for (int round = 0; round < scaled(20, 1); ++round) {
+    ASSERT_EQ(cudaGraphLaunch(graph.get(), streams[0].get()), cudaSuccess);
+    for (const int i : {1, 2}) prepared[i]->run(streams[i].get(), nullptr);
+  }
+  EXPECT_TRUE(subject->is_exact(captured, prepared[0]->outcome(streams[0].get())));
+  EXPECT_TRUE(subject->is_exact(first, prepared[1]->outcome(streams[1].get())));
+  EXPECT_TRUE(subject->is_exact(second, prepared[2]->outcome(streams[2].get())));
+}
+
+BITSPMV_RUN_WITH_EACH_STEP(StepsInStreams);
 
 using FusedChain = VariantTest;
 

@@ -189,6 +189,12 @@ RandomCase draw_case(Dice& dice) {
     drawn.imposed.column_cache = {static_cast<int>(1 + dice.below(scaled(5, 2))),
                                   static_cast<int>(1 + dice.size(200))};
   }
+  drawn.imposed.node_size = detail::min_node_size + static_cast<int>(dice.below(5));
+  if (dice.one_in(2)) drawn.imposed.windows = true;
+  if (!dice.one_in(4)) drawn.imposed.mirroring = true;
+  if (dice.one_in(4)) drawn.imposed.local_tables = true;
+  if (dice.one_in(3)) drawn.imposed.reordering = true;
+  if (dice.one_in(6)) drawn.imposed.slabs = 2 + static_cast<int>(dice.below(4));
   return drawn;
 }
 
