@@ -96,9 +96,10 @@ typedef struct bitspmv_build_options {
   int compress;          /* 1 by default: store values in fewer bytes where that loses nothing */
   int threads;           /* for the build and for CPU products; 0 follows OpenMP */
   bitspmv_stream stream; /* carries the build's GPU work */
+  int64_t expected_products; /* the build takes only steps that pay within them; 0 is 1000 */
 } bitspmv_build_options;
 #define BITSPMV_BUILD_OPTIONS_INIT \
-  { sizeof(bitspmv_build_options), 0, BITSPMV_CURRENT_GPU, 0, 0, 0, 0, 1, 0, NULL }
+  { sizeof(bitspmv_build_options), 0, BITSPMV_CURRENT_GPU, 0, 0, 0, 0, 1, 0, NULL, 0 }
 
 /* Builds a matrix that owns a copy of the data. `type` is that of its vectors and scalars: the
  * values' type, or BITSPMV_F64 over BITSPMV_F32 values. Null options are the defaults, here and
@@ -179,11 +180,17 @@ typedef struct bitspmv_info {
   int64_t cols;
   int64_t entries; /* with duplicates merged, and both triangles and stored zeros counted */
   int64_t blocks;
-  int64_t bytes;  /* values, bitmaps, offsets and padding */
-  int64_t ranges; /* how many bitspmv_get_range has */
+  int64_t bytes;            /* values, bitmaps, offsets and padding */
+  int64_t ranges;           /* how many bitspmv_get_range has */
+  int64_t mirrored_entries; /* those that read their mirror image's value */
+  int64_t windowed_blocks;  /* segments with 16-bit columns from several bases */
+  int node_size;            /* the side of the node tiles; 0 if there are none */
+  int has_local_tables;     /* `storage` is a table, and each run of values has its own */
+  int is_reordered;         /* the ranges then count the rows in their stored order */
+  int slabs;                /* ranges of columns that are multiplied in turn */
 } bitspmv_info;
 #define BITSPMV_INFO_INIT \
-  { sizeof(bitspmv_info), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
+  { sizeof(bitspmv_info), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
 
 bitspmv_status bitspmv_get_info(const bitspmv_matrix* matrix, bitspmv_info* info);
 

@@ -12,7 +12,7 @@ namespace {
 
 BuildOptions build_options(const bitspmv_build_options* given) {
   if (given == nullptr) return {};
-  const bitspmv_build_options& options = read_struct(given, "options");
+  const bitspmv_build_options options = read_struct(given, "options");
   return {.device = look_up(devices, options.device, "device"),
           .ordinal = options.ordinal,
           .blocks = look_up(block_kinds, options.blocks, "blocks"),
@@ -21,7 +21,9 @@ BuildOptions build_options(const bitspmv_build_options* given) {
           .updatable = options.updatable != 0,
           .compress = options.compress != 0,
           .threads = options.threads,
-          .stream = options.stream};
+          .stream = options.stream,
+          .expected_products = options.expected_products != 0 ? options.expected_products
+                                                              : BuildOptions{}.expected_products};
 }
 
 detail::IndexArray index_array(const void* data, std::size_t size, int type, const char* name) {

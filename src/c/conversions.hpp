@@ -33,13 +33,21 @@ int constant_for(const T (&table)[Count], T value) {
   return static_cast<int>(std::find(table, table + Count, value) - table);
 }
 
-/// The size of the caller's struct, which may come from a later release's header. When a struct
-/// gains a field, its first release's size must stay the least that is accepted here.
+/// A struct's size in the first release that had it.
+template <class Struct>
+inline constexpr std::size_t first_size = sizeof(Struct);
+template <>
+inline constexpr std::size_t first_size<bitspmv_build_options> = offsetof(bitspmv_build_options,
+                                                                          expected_products);
+template <>
+inline constexpr std::size_t first_size<bitspmv_info> = offsetof(bitspmv_info, mirrored_entries);
+
+/// The size of the caller's struct, which may come from an earlier or a later release's header.
 template <class Struct>
 std::size_t checked_size(const Struct* theirs, const char* name) {
   constexpr std::size_t max_size = 1024;  // Beyond it, the field was surely never set.
   const std::size_t size = non_null(theirs, name)->size;
-  if (size < sizeof(Struct) || size > max_size) {
+  if (size < first_size<Struct> || size > max_size) {
     throw Error(std::string(name) + " has the size " + std::to_string(size) +
                 "; start it from its BITSPMV_*_INIT");
   }
@@ -48,13 +56,16 @@ std::size_t checked_size(const Struct* theirs, const char* name) {
 
 /// Later fields default to zero, so one that is set asks for something that this release lacks.
 template <class Struct>
-const Struct& read_struct(const Struct* theirs, const char* name) {
+Struct read_struct(const Struct* theirs, const char* name) {
   const std::size_t size = checked_size(theirs, name);
   const auto* const bytes = reinterpret_cast<const unsigned char*>(theirs);
-  if (std::any_of(bytes + sizeof(Struct), bytes + size, [](auto byte) { return byte != 0; })) {
+  const std::size_t known = std::min(size, sizeof(Struct));
+  if (std::any_of(bytes + known, bytes + size, [](auto byte) { return byte != 0; })) {
     throw Error(std::string(name) + " sets a field that bitspmv " + bitspmv_version() + " lacks");
   }
-  return *theirs;
+  Struct ours{};
+  std::memcpy(&ours, theirs, known);
+  return ours;
 }
 
 /// Fields that this release lacks become zero.
@@ -62,7 +73,7 @@ template <class Struct>
 void write_struct(Struct* theirs, const Struct& ours, const char* name) {
   const std::size_t size = checked_size(theirs, name);
   std::memset(theirs, 0, size);
-  *theirs = ours;
+  std::memcpy(theirs, &ours, std::min(size, sizeof(Struct)));
   theirs->size = size;
 }
 

@@ -9,7 +9,7 @@
 namespace bitspmv::c {
 namespace {
 
-const bitspmv_multiply_options& or_defaults(const bitspmv_multiply_options* options) {
+bitspmv_multiply_options or_defaults(const bitspmv_multiply_options* options) {
   static constexpr bitspmv_multiply_options defaults = BITSPMV_MULTIPLY_OPTIONS_INIT;
   return options == nullptr ? defaults : read_struct(options, "options");
 }

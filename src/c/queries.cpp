@@ -32,7 +32,13 @@ bitspmv_status bitspmv_get_info(const bitspmv_matrix* matrix, bitspmv_info* info
                   .entries = a.entries(),
                   .blocks = plan.blocks,
                   .bytes = plan.bytes,
-                  .ranges = std::ssize(plan.ranges)},
+                  .ranges = std::ssize(plan.ranges),
+                  .mirrored_entries = plan.mirrored_entries,
+                  .windowed_blocks = plan.windowed_blocks,
+                  .node_size = plan.node_size,
+                  .has_local_tables = plan.has_local_tables ? 1 : 0,
+                  .is_reordered = plan.is_reordered ? 1 : 0,
+                  .slabs = plan.slabs},
                  "info");
   });
 }

@@ -20,6 +20,7 @@ struct MatrixArguments {
   Blocks blocks = Blocks::automatic;
   Accumulate accumulate = Accumulate::segmented;
   bool no_compress = false;
+  std::int64_t expected_products = 1;
 };
 
 struct MultiplyArguments {

@@ -60,6 +60,11 @@ std::string what_suits(Blocks kind, Estimates estimates) {
 
 std::string reason_for_plan(const Report& report, Blocks asked, Estimates estimates) {
   if (report.entries == 0) return "there are no entries";
+  // The estimates are of the matrix as it was given.
+  if (report.plan.is_reordered)
+    return "the reads of x were scattered, and another order brings them together";
+  if (report.plan.slabs > 1)
+    return "the reads of x are scattered, and a slab's part of x stays in the cache";
   const Blocks kind = main_kind(report.plan);
   const double share = static_cast<double>(share_of(kind, report.plan).entries) /
                        static_cast<double>(report.entries);
@@ -93,7 +98,7 @@ std::string limit_of_product(const Report& report, Estimates estimates,
   }
   const std::int64_t x_bytes = report.cols * element_bytes;
   const double scattered = share_that_needs_a_new_line(columns, cache_line_bytes / element_bytes);
-  if (x_bytes > near_x_bytes && scattered > scattered_share) {
+  if (!report.plan.is_reordered && x_bytes > near_x_bytes && scattered > scattered_share) {
     return "scattered reads of x: " + std::to_string(std::lround(100 * scattered)) +
            "% of the entries need a new cache line of its " +
            in_binary_units(static_cast<double>(x_bytes));

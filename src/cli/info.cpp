@@ -10,6 +10,7 @@
 #include "cli/picture.hpp"
 #include "cli/report.hpp"
 #include "io/sources/output.hpp"
+#include "matrix_state.hpp"
 
 namespace bitspmv::cli {
 namespace {
@@ -34,8 +35,8 @@ void describe(const Csr<T>& csr, const BuildOptions& options, const InfoArgument
                 .is_complex = !std::is_floating_point_v<T>,
                 .plan = a.plan(),
                 .csr_bytes = csr_bytes(a)};
-  const std::vector<detail::KindEstimate> estimates =
-      detail::estimate_kinds(detail::erase_types(csr.view()), {options, detail::value_type_of<T>});
+  const std::vector<detail::KindEstimate> estimates = detail::estimate_kinds(
+      detail::erase_types(csr.view()), detail::MatrixAccess::state(a).recipe);
   report.reason = reason_for_plan(report, options.blocks, estimates);
   report.limit = limit_of_product(report, estimates, csr.columns);
   // The picture goes first, so that a failure leaves standard output empty.

@@ -76,7 +76,8 @@ BuildOptions build_options(const MatrixArguments& arguments) {
           .ordinal = gpu.ordinal.value_or(current_gpu),
           .blocks = arguments.blocks,
           .accumulate = arguments.accumulate,
-          .compress = !arguments.no_compress};
+          .compress = !arguments.no_compress,
+          .expected_products = arguments.expected_products};
 }
 
 }  // namespace bitspmv::cli

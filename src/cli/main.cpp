@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/build_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/files.hpp"
 #include "cli/names.hpp"
@@ -68,6 +69,15 @@ void add_matrix(CLI::App& command, MatrixArguments& matrix) {
   add_choice(command, "--precision", matrix.precision, "Of the values, the vectors and the sums");
   add_choice(command, "--blocks", matrix.blocks, "Force one kind of block on every panel");
   command.add_flag("--no-compress", matrix.no_compress, "Store the values as they came");
+  const auto expect = [&matrix](const std::string& text) {
+    matrix.expected_products =
+        io::naming_errors("--expected-products", [&] { return parse_products(text); });
+  };
+  command
+      .add_option_function<std::string>(
+          "--expected-products", expect,
+          products_help + ("; " + std::to_string(matrix.expected_products)) + " by default")
+      ->type_name("N");
   add_reading(command, matrix.reading);
 }
 
@@ -90,6 +100,7 @@ void add_info(CLI::App& program, InfoArguments& arguments) {
   CLI::App& command = *program.add_subcommand("info", "Show a matrix's shape, plan and size");
   command.add_flag("--json", arguments.json, "Write JSON");
   add_text(command, "--svg", arguments.svg, "FILE", "Draw the pattern, coloured by block kind");
+  arguments.matrix.expected_products = BuildOptions{}.expected_products;
   add_matrix(command, arguments.matrix);
   command.callback([&arguments] { info(arguments); });
 }

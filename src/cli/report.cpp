@@ -6,6 +6,7 @@
 
 #include "cli/json.hpp"
 #include "cli/names.hpp"
+#include "cli/plan_steps.hpp"
 #include "io/messages.hpp"
 #include "support/host_memory.hpp"
 
@@ -21,6 +22,12 @@ std::string per_entry(std::int64_t total, const Report& report, int decimals) {
   return text.str();
 }
 
+std::string steps_text(const Plan& plan) {
+  std::string text;
+  for (const std::string& step : steps_of(plan)) text.append(text.empty() ? "" : ", ").append(step);
+  return text.empty() ? "none" : text;
+}
+
 }  // namespace
 
 std::string as_text(const Report& report) {
@@ -33,6 +40,7 @@ std::string as_text(const Report& report) {
        << "values    " << name_of(report.plan.values) << " ("
        << value_meanings.at(static_cast<std::size_t>(report.plan.values)) << ")\n"
        << "blocks    " << report.plan.blocks << '\n'
+       << "steps     " << steps_text(report.plan) << '\n'
        << "why       " << report.reason << '\n'
        << "limit     " << report.limit << '\n';
 
@@ -84,7 +92,13 @@ std::string as_json(const Report& report) {
                     {"csr_bytes_per_entry", for_an_entry(report.csr_bytes)},
                     {"kinds", kinds},
                     {"why", report.reason},
-                    {"limit", report.limit}});
+                    {"limit", report.limit},
+                    {"node_size", report.plan.node_size},
+                    {"mirrored_entries", report.plan.mirrored_entries},
+                    {"windowed_blocks", report.plan.windowed_blocks},
+                    {"local_tables", report.plan.has_local_tables},
+                    {"reordered", report.plan.is_reordered},
+                    {"slabs", report.plan.slabs}});
 }
 
 std::string as_utf8(const std::string& bytes) {

@@ -30,7 +30,11 @@ class HostMatrix {
   HostMatrix(const CsrArrays& csr, const bitspmv_build_options& options);
 
   [[nodiscard]] int ordinal() const { return info_.ordinal; }
-  [[nodiscard]] bool is_compressed() const { return info_.storage != BITSPMV_STORAGE_FULL; }
+  /// In a way that is quick to build again.
+  [[nodiscard]] bool is_compressed() const {
+    return info_.storage != BITSPMV_STORAGE_FULL && info_.has_local_tables == 0 &&
+           info_.is_reordered == 0 && info_.slabs == 1;
+  }
 
   void prepare_transpose();
   void update_values(std::span<const PetscScalar> values);

@@ -143,7 +143,8 @@ void bind_choices(nb::module_& module) {
       .value("complex64", detail::ValueType::complex_f32)
       .value("complex128", detail::ValueType::complex_f64);
   nb::class_<BuildOptions>(module, "BuildOptions")
-      .def(nb::init<Device, int, Blocks, Accumulate, bool, bool, bool, int>());
+      .def(nb::init<Device, int, Blocks, Accumulate, bool, bool, bool, int>())
+      .def_rw("expected_products", &BuildOptions::expected_products);
 }
 
 void bind_engine(nb::module_& module) {

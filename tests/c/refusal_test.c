@@ -236,6 +236,22 @@ static void structs_of_a_later_release(void) {
   CHECK(info.known.size == sizeof info && info.known.cols == 3 && info.added == 0);
 }
 
+static void structs_of_the_first_release(void) {
+  bitspmv_build_options options = device_options();
+  options.expected_products = -1;
+  REFUSES(create(wide_view(BITSPMV_F64), BITSPMV_F64, &options), "expected_products is -1");
+  options.size = offsetof(bitspmv_build_options, expected_products);
+  SUCCEEDS(create(wide_view(BITSPMV_F64), BITSPMV_F64, &options));
+
+  bitspmv_info info = BITSPMV_INFO_INIT;
+  SUCCEEDS(bitspmv_get_info(wide_matrix(), &info));
+  CHECK(info.slabs == 1);
+  info.size = offsetof(bitspmv_info, mirrored_entries);
+  info.mirrored_entries = -1;
+  SUCCEEDS(bitspmv_get_info(wide_matrix(), &info));
+  CHECK(info.cols == 3 && info.mirrored_entries == -1);
+}
+
 /* Compiled programs depend on these. A field may only be appended. */
 static void released_layouts(void) {
   if (sizeof(void*) != 8) return;
@@ -276,6 +292,7 @@ void run_refusal_tests(void) {
   run(other_refusals);
   run(other_statuses);
   run(structs_of_a_later_release);
+  run(structs_of_the_first_release);
   run(released_layouts);
   run(each_thread_has_its_last_error);
 }

@@ -320,6 +320,21 @@ TEST_F(Program, ShadesEachDotByItsDensity) {
                     ContainsRegex("6.[23]% to 25% of the cells")));
 }
 
+TEST_F(Program, ShowsTheStepsThatPayWithinTheExpectedProducts) {
+  constexpr int rows = 1000;
+  std::string text = "%%MatrixMarket matrix coordinate real general\n1000 4000000 4000\n";
+  for (int k = 0; k < 4 * rows; ++k) {
+    text += std::to_string(k / 4 + 1) + " " + std::to_string(k % 4 * 1'000'000 + k / 4 + 1) + " " +
+            std::to_string(k) + ".1\n";
+  }
+  folder.write("a.mtx", text);
+  const std::string info = "bitspmv info a.mtx --device cpu --blocks segment --expected-products ";
+  EXPECT_THAT(output_of(info + "1000000000"), ContainsRegex("steps +column windows"));
+  EXPECT_THAT(output_of(info + "1000000000 --json"), HasSubstr(R"("windowed_blocks": 16)"));
+  EXPECT_THAT(output_of(info + "1"), ContainsRegex("steps +none"));
+  expect_refused(info + "0", "--expected-products: '0' is no whole number");
+}
+
 TEST_F(Program, SaysWhyAMatrixGotItsPlanAndWhatLimitsIt) {
   EXPECT_THAT(output_of("bitspmv info grid7:20 --device cpu"),
               AllOf(ContainsRegex("why +the entries lie on few diagonals; .*segment [0-9.]+x"),

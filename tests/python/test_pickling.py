@@ -71,9 +71,14 @@ def test_loads_without_its_gpu():
         assert_same(restored(state).tocsr().toarray(), pattern().toarray())
 
 
+def test_keeps_expected_products():
+    a = round_trip(bitspmv.Matrix(pattern(), expected_products=7))
+    assert a.__getstate__()["options"]["expected_products"] == 7
+
+
 def test_refuses_a_later_format():
-    with pytest.raises(ValueError, match="format 2 by a later bitspmv"):
-        restored({"version": 2})
+    with pytest.raises(ValueError, match="format 3 by a later bitspmv"):
+        restored({"version": 3})
 
 
 def test_loads_format_1():

@@ -57,6 +57,8 @@ class Matrix:
         updatable: Allow `update_values`. It turns `compress` off.
         compress: Store the values in fewer bytes where that loses nothing.
         threads: For building and for products on the CPU; 0 follows OpenMP.
+        expected_products: How many products will follow. The build takes only the steps that pay
+            within that many.
     """
 
     # Pickles name the class, and must not name a private module.
@@ -76,12 +78,14 @@ class Matrix:
         updatable: bool = False,
         compress: bool = True,
         threads: int = 0,
+        expected_products: int = 1000,
     ) -> None:
         entries = m._entries() if isinstance(m, Matrix) else entries_of(m)
         gpu = choose_device(device, m._stored.gpu if isinstance(m, Matrix) else entries.gpu)
         held = matrix_type(entries.library.dtype_of(entries.values), dtype)
         switches = (bool(transpose), bool(updatable), bool(compress))
-        options = Options(str(blocks), str(accumulate), *switches, operator.index(threads))
+        counts = (operator.index(threads), operator.index(expected_products))
+        options = Options(str(blocks), str(accumulate), *switches, *counts)
         if isinstance(m, Matrix) and m._transposed and updatable:
             # New values come in the order of tocsr().
             entries = Matrix(entries)._entries()

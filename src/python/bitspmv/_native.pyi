@@ -43,6 +43,7 @@ class ValueType(Enum):
     complex128 = 3
 
 class BuildOptions:
+    expected_products: int
     def __init__(
         self,
         device: Device,

@@ -16,7 +16,8 @@ from ._entries import Entries
 from ._libraries import NUMPY, Array, library_named
 from ._stored import Options, Stored
 
-VERSION = 1
+# Version 2 adds the option expected_products.
+VERSION = 2
 
 
 def save(stored: Stored) -> dict[str, Any]:

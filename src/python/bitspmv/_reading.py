@@ -42,6 +42,7 @@ class _Options(TypedDict, total=False):
     updatable: bool
     compress: bool
     threads: int
+    expected_products: int
 
 
 def read_matrix(

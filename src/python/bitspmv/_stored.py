@@ -26,9 +26,10 @@ class Options:
     updatable: bool
     compress: bool
     threads: int
+    expected_products: int = 1000
 
     def native(self, gpu: int | None) -> _native.BuildOptions:
-        return _native.BuildOptions(
+        options = _native.BuildOptions(
             _native.Device.cpu if gpu is None else _native.Device.cuda,
             gpu or 0,
             _choice(_native.Blocks, self.blocks, "blocks"),
@@ -36,8 +37,12 @@ class Options:
             self.transpose,
             self.updatable,
             self.compress,
-            _within(self.threads, 4096, "threads"),
+            _within(self.threads, 0, 4096, "threads"),
         )
+        options.expected_products = _within(
+            self.expected_products, 1, 2**63 - 1, "expected_products"
+        )
+        return options
 
 
 def _choice(choices: type[Choice], word: str, name: str) -> Choice:
@@ -46,9 +51,9 @@ def _choice(choices: type[Choice], word: str, name: str) -> Choice:
     return choices[word]
 
 
-def _within(number: int, most: int, name: str) -> int:
-    if not 0 <= number <= most:
-        raise ValueError(f"{name} is {number}, but must be from 0 to {most}")
+def _within(number: int, least: int, most: int, name: str) -> int:
+    if not least <= number <= most:
+        raise ValueError(f"{name} is {number}, but must be from {least} to {most}")
     return number
 
 
@@ -101,9 +106,12 @@ class Stored:
             return widened[0]
         self._widened = widened = None
         options = replace(self.options, transpose=False, updatable=False)
-        engine = _build(self.export(library), dtype, self.gpu, options)
         # A graph's replay can update the values without being counted.
-        if self.gpu is None or not self.options.updatable:
+        is_kept = self.gpu is None or not self.options.updatable
+        if not is_kept:
+            options = replace(options, expected_products=1)
+        engine = _build(self.export(library), dtype, self.gpu, options)
+        if is_kept:
             self._widened = (engine, updates)
         return engine
 
