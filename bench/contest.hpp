@@ -61,6 +61,7 @@ class Contest {
     result.build_seconds = seconds_of(
         [&] { built = build(csr_, build_options, op_, vectors_.x.span(), vectors_.y.span()); });
     result.plan = summary_of(built.plan);
+    result.plan->model = built.sole_kind;
     validate(built.multiply, result);
     if (result.outcome != Outcome::wrong && !options_.check_only && csr_.entries() > 0) {
       entrants_.push_back({&result, std::move(built.multiply)});

@@ -4,6 +4,7 @@
 #include <complex>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,6 +13,8 @@
 #include "bench/testbeds/testbed.hpp"
 #include "bench/variant.hpp"
 #include "bitspmv/matrix.hpp"
+#include "format/planning/sole_kind.hpp"
+#include "matrix_state.hpp"
 
 namespace bitspmv::bench {
 
@@ -22,7 +25,8 @@ inline BuildOptions build_options_for(const Variant& variant, int threads, const
           .transpose = needs_transposed_plan(variant),
           .compress = variant.compress,
           .threads = threads,
-          .stream = testbed.stream()};
+          .stream = testbed.stream(),
+          .expected_products = variant.expected_products};
 }
 
 /// The product in `stream`, on x and y in the memory of the matrix's device.
@@ -38,13 +42,16 @@ Multiply multiply_by(const std::shared_ptr<const Matrix<T>>& matrix, Op op, std:
 struct Built {
   Plan plan;
   Multiply multiply;
+  std::optional<detail::SoleKind> sole_kind{};
 };
 
 template <class T>
 Built build_matrix(const Csr<T>& csr, const BuildOptions& options, Op op, std::span<const T> x,
                    std::span<T> y) {
   const auto matrix = std::make_shared<const Matrix<T>>(csr.view(), options);
-  return {matrix->plan(), multiply_by(matrix, op, x, y, options.stream)};
+  const auto& state = detail::MatrixAccess::state(*matrix);
+  return {matrix->plan(), multiply_by(matrix, op, x, y, options.stream),
+          detail::sole_kind_of(state.forward.blocks, state.recipe)};
 }
 
 template <class T>

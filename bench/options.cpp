@@ -8,6 +8,7 @@
 
 #include "bench/cases/case.hpp"
 #include "bitspmv/error.hpp"
+#include "cli/build_flags.hpp"
 #include "cli/read_flags.hpp"
 #include "matrices/generators.hpp"
 
@@ -21,6 +22,7 @@ struct Draft : Options {
   std::vector<Accumulate> accumulations{Accumulate::segmented};
   std::vector<Op> ops{Op::none};
   bool no_compress = false;
+  std::int64_t expected_products = Variant{}.expected_products;
 };
 
 constexpr const char* newer_options = "More options";
@@ -99,6 +101,8 @@ void declare_options(CLI::App& program, Draft& draft) {
   add_choices("--accumulate", "", draft.accumulations);
   add_choices("--op", ": A, its transpose, its conjugate transpose", draft.ops);
   program.add_flag("--no-compress", draft.no_compress, "store the values as they came");
+  add("--expected-products", "N", cli::products_help + std::string(" (default: 1000)"),
+      draft.expected_products, cli::parse_products);
   add("--threads", "N", "for every library alike (default: as OpenMP chooses)", draft.threads,
       parse_count<1, 1024>);
   add("--mkl", "FILE", "on the CPU, also run MKL from that libmkl_rt", draft.mkl, std::identity());
@@ -204,7 +208,8 @@ Options parse_options(std::vector<std::string> arguments) {
     for (const Blocks blocks : draft.blocks) {
       for (const Accumulate accumulate : draft.accumulations) {
         for (const Op op : draft.ops) {
-          options.variants.push_back({precision, blocks, accumulate, !draft.no_compress, op});
+          options.variants.push_back(
+              {precision, blocks, accumulate, !draft.no_compress, op, draft.expected_products});
         }
       }
     }

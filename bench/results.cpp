@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "cli/plan_steps.hpp"
 #include "cli/report.hpp"
 
 namespace bitspmv::bench {
@@ -74,7 +75,7 @@ PlanSummary summary_of(const Plan& plan) {
   }
   std::stable_sort(shares.begin(), shares.end(),
                    [](const KindShare& a, const KindShare& b) { return a.share > b.share; });
-  return {shares, plan.values, plan.blocks, plan.bytes};
+  return {shares, plan.values, plan.blocks, plan.bytes, cli::steps_of(plan)};
 }
 
 Summary summarize(const Table& table) {

@@ -13,6 +13,7 @@
 #include "bench/solver/results.hpp"
 #include "bench/testbeds/testbed.hpp"
 #include "bitspmv/plan.hpp"
+#include "format/planning/sole_kind.hpp"
 
 namespace bitspmv::bench {
 
@@ -26,6 +27,8 @@ struct PlanSummary {
   ValueStorage values = ValueStorage::full;
   std::int64_t blocks = 0;
   std::int64_t bytes = 0;
+  std::vector<std::string> steps{};
+  std::optional<detail::SoleKind> model{};
 };
 [[nodiscard]] PlanSummary summary_of(const Plan& plan);
 

@@ -1,6 +1,7 @@
 // The ways in which one case can be built and multiplied.
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "bitspmv/options.hpp"
@@ -18,6 +19,7 @@ struct Variant {
   Accumulate accumulate = Accumulate::segmented;
   bool compress = true;
   Op op = Op::none;
+  std::int64_t expected_products = BuildOptions{}.expected_products;
 
   bool operator==(const Variant&) const = default;
 };
@@ -25,7 +27,10 @@ struct Variant {
 inline std::string describe(const Variant& variant) {
   return name_of(variant.precision) + ", " + name_of(variant.blocks) + " blocks, " +
          name_of(variant.accumulate) + (variant.compress ? "" : ", no compression") +
-         (variant.op == Op::none ? "" : ", op " + name_of(variant.op));
+         (variant.op == Op::none ? "" : ", op " + name_of(variant.op)) +
+         (variant.expected_products == Variant{}.expected_products
+              ? ""
+              : ", for " + std::to_string(variant.expected_products) + " products");
 }
 
 /// With atomic accumulation a transposed product runs from A's own blocks.

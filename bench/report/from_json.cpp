@@ -55,7 +55,11 @@ Record record_from(const Json& json) {
 PlanSummary plan_from(const Json& json) {
   PlanSummary plan{.values = choice_named<ValueStorage>(json.at("values")),
                    .blocks = json.at("blocks"),
-                   .bytes = json.at("bytes")};
+                   .bytes = json.at("bytes"),
+                   .steps = json.value("steps", Json::array())};
+  if (const Json model = json.value("model", Json()); !model.is_null()) {
+    plan.model = {model.at("kind"), model.at("times"), model.at("inputs")};
+  }
   for (const auto& kind : json.at("kinds").items()) {
     plan.kinds.push_back({choice_named<Blocks>(kind.key()), kind.value()});
   }
@@ -111,7 +115,9 @@ std::vector<TableOf<Result>> tables_from(const Json& array,
     const Variant variant{choice_named<Precision>(json.value("precision", "f64")),
                           choice_named<Blocks>(json.at("blocks")),
                           choice_named<Accumulate>(json.value("accumulate", "segmented")),
-                          json.at("compress"), choice_named<Op>(json.value("op", "n"))};
+                          json.at("compress"),
+                          choice_named<Op>(json.value("op", "n")),
+                          json.value("expected_products", Variant{}.expected_products)};
     tables.push_back({json.at("suite"), variant, json.at("suite_size")});
     for (const Json& one : json.at("cases")) {
       tables.back().results.push_back(read_case(one, variant));

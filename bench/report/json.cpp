@@ -25,12 +25,15 @@ Json timing_json(const Timing& timing) {
 }
 
 Json plan_json(const PlanSummary& plan) {
+  Json model;
+  if (plan.model)
+    model = {
+        {"kind", plan.model->kind}, {"times", plan.model->times}, {"inputs", plan.model->inputs}};
   Json kinds = Json::object();
   for (const auto& [kind, share] : plan.kinds) kinds[name_of(kind)] = share;
-  return {{"kinds", kinds},
-          {"values", name_of(plan.values)},
-          {"blocks", plan.blocks},
-          {"bytes", plan.bytes}};
+  return {{"kinds", kinds},        {"values", name_of(plan.values)},
+          {"blocks", plan.blocks}, {"bytes", plan.bytes},
+          {"steps", plan.steps},   {"model", model}};
 }
 
 /// What every case has, and then `more`.
@@ -86,6 +89,7 @@ Json table_json(const Table& table) {
           {"accumulate", name_of(table.variant.accumulate)},
           {"op", name_of(table.variant.op)},
           {"compress", table.variant.compress},
+          {"expected_products", table.variant.expected_products},
           {"complete", summary.is_complete},
           {"geometric_mean", number(summary.speedup.geometric())},
           {"explicit_geometric_mean", number(summary.explicit_speedup.geometric())},
@@ -121,7 +125,8 @@ Json solver_table_json(const SolverTable& table) {
   Json json = {{"suite", table.suite},
                {"suite_size", table.suite_size},
                {"blocks", name_of(table.variant.blocks)},
-               {"compress", table.variant.compress}};
+               {"compress", table.variant.compress},
+               {"expected_products", table.variant.expected_products}};
   for (const Topic& topic : topics_of({})) {
     for (const SolverFigure& figure : topic.figures) {
       const Mean mean = mean_of(figure.key, table);

@@ -34,6 +34,8 @@ class Table:
             parts.append(f"op {self.data['op']}")
         if not self.data["compress"]:
             parts.append("no compression")
+        if self.data.get("expected_products", 1000) != 1000:
+            parts.append(f"for {self.data['expected_products']} products")
         return ", ".join(parts)
 
     @property

@@ -71,3 +71,5 @@ bitspmv_add_python_test(Chart.picture BITSPMV_CHART_PYTHON "matplotlib 3.6"
                         "import matplotlib as m\nm.rcParams['text.parse_math']" ${chart_test} Picture)
 bitspmv_add_python_test(Field BITSPMV_FIELD_PYTHON "SciPy 1.8" "from scipy.sparse import csr_array"
                         ${CMAKE_CURRENT_SOURCE_DIR}/field_test.py ${bench})
+bitspmv_add_python_test(FitModel BITSPMV_FIELD_PYTHON "SciPy 1.8" "from scipy.sparse import csr_array"
+                        ${CMAKE_CURRENT_SOURCE_DIR}/fit_model_test.py ${bench})
