@@ -42,7 +42,8 @@ Csr<double> symmetric_grid(std::int64_t side, std::int64_t size, bool is_shuffle
 }
 
 TEST(PlannedSteps, SymmetricStencilIsMirroredOnlyWhereThatPaysAndFits) {
-  Csr<double> a = symmetric_grid(460, 1, false);
+  // A smaller one would stay in the cache, where fewer bytes gain nothing.
+  Csr<double> a = symmetric_grid(620, 1, false);
   EXPECT_GT(plan_on_gpu(a).mirrored_entries, a.entries() * 4 / 10);
   EXPECT_EQ(plan_on_gpu(a, 10).mirrored_entries, 0);
   EXPECT_EQ(plan_on_gpu(a, many, {.memory_bytes = 60e6}).mirrored_entries, 0);
