@@ -2,6 +2,7 @@
 //
 //   multiply   y ← α·A·x + β·y     `subtracts` is false, and b, d and γ are absent
 //   residual   y ← b − A·x         α = 1, and d, β and γ are absent
+//   relax      any of the parts
 #pragma once
 
 #include <cstdint>
@@ -10,7 +11,7 @@
 
 namespace bitspmv::detail {
 
-/// α or β.
+/// α, β or γ.
 template <class T>
 struct Factor {
   T value;
@@ -22,7 +23,9 @@ struct Factor {
     return now;
   }
   /// Whether it equals `number`, as far as can be told without reading a device's memory.
-  [[nodiscard]] bool is(T number) const { return in_memory == nullptr && value == number; }
+  [[nodiscard]] BITSPMV_HOST_DEVICE bool is(T number) const {
+    return in_memory == nullptr && value == number;
+  }
 };
 
 /// A part is absent if its pointer is null or its factor is 0. It is then not read, so a NaN in it
@@ -31,28 +34,28 @@ template <class T>
 struct Epilogue {
   Factor<T> alpha{T{1}};
   Factor<T> beta{T{0}};
-  T gamma = 0;
+  Factor<T> gamma{T{0}};
   bool subtracts = false;  ///< otherwise A·x stands in the place of b − A·x
   const T* b = nullptr;    ///< only if it subtracts; it may be y
   const T* d = nullptr;    ///< scales the rows; must be null in a scatter
 
   /// Whether it is y ← `signed_alpha()`·A·x + β·y, with both factors known to the host.
   [[nodiscard]] bool is_plain() const {
-    return alpha.in_memory == nullptr && beta.in_memory == nullptr && gamma == T{0} &&
+    return alpha.in_memory == nullptr && beta.in_memory == nullptr && gamma.is(T{0}) &&
            b == nullptr && d == nullptr;
   }
 
   /// Turns rows' sums into their new y. `update(step)` must replace the value v of each of those
-  /// rows by `step(v, row)`. `b_of[row]` gives b's element, which a GPU has loaded early.
-  template <class B, class Update>
-  BITSPMV_HOST_DEVICE void apply(const B& b_of, const T* x, const T* y,
+  /// rows by `step(v, row)`. `b_of[row]` and the like give elements, which a GPU has loaded before.
+  template <class Vector, class Update>
+  BITSPMV_HOST_DEVICE void apply(Vector b_of, Vector d_of, Vector x, Vector y,
                                  const Update& update) const {
     if (b != nullptr) {
       update([&](T v, auto row) { return b_of[row] - v; });
     } else if (subtracts) {
       update([](T v, auto) { return T{0} - v; });
     }
-    if (d != nullptr) update([&](T v, auto row) { return d[row] * v; });
+    if (d != nullptr) update([&](T v, auto row) { return d_of[row] * v; });
     const T a = alpha.get();
     if (a == T{0}) {
       update([](T, auto) { return T{0}; });
@@ -62,7 +65,8 @@ struct Epilogue {
     }
     const T beta_now = beta.get();
     if (beta_now != T{0}) update([=](T v, auto row) { return v + beta_now * y[row]; });
-    if (gamma != T{0}) update([x, g = gamma](T v, auto row) { return v + g * x[row]; });
+    const T gamma_now = gamma.get();
+    if (gamma_now != T{0}) update([=](T v, auto row) { return v + gamma_now * x[row]; });
   }
 
   // An atomic product has two steps. y first gets all that does not depend on A, and then each
@@ -75,14 +79,15 @@ struct Epilogue {
     if (b == nullptr) {
       const T beta_now = beta.get();
       if (beta_now != T{0}) result = beta_now * y[row];
-      return gamma == T{0} ? result : result + gamma * x[row];
+      const T gamma_now = gamma.get();
+      return gamma_now == T{0} ? result : result + gamma_now * x[row];
     }
-    apply(b, x, y, [&](const auto& step) { result = step(result, row); });
+    apply(b, d, x, y, [&](const auto& step) { result = step(result, row); });
     return result;
   }
   /// False if `without_matrix` would leave y unchanged, so that the first step can be skipped.
   [[nodiscard]] bool changes_y_without_matrix(const T* y) const {
-    if (gamma != T{0}) return true;
+    if (!gamma.is(T{0})) return true;
     if (b == nullptr) return !beta.is(T{1});
     return b != y || d != nullptr || !alpha.is(T{1}) || !beta.is(T{0});
   }

@@ -2,6 +2,7 @@
 # threads.
 add_library(bitspmv_core OBJECT
   contents.cpp
+  many_products.cpp
   matrix.cpp
   products.cpp
   support/forks.cpp

@@ -18,6 +18,11 @@ void check_enum(Enum value, Enum last, const char* name) {
   }
 }
 
+inline void check_vector_count(int vectors) {
+  if (vectors < 0)
+    throw Error("vectors is " + std::to_string(vectors) + ", but must not be negative");
+}
+
 inline void check_address(const void* address, std::size_t alignment, const char* name) {
   if (address == nullptr) throw Error(std::string(name) + " is a null pointer");
   if (reinterpret_cast<std::uintptr_t>(address) % alignment != 0) {

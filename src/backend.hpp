@@ -5,6 +5,7 @@
 
 #include "bitspmv/options.hpp"
 #include "format/blocked_matrix.hpp"
+#include "kernels/many.hpp"
 #include "kernels/product.hpp"
 
 namespace bitspmv::detail {
@@ -27,13 +28,30 @@ struct Request {
   Scratch* scratch;  ///< from `make_scratch`, or null for the back end's own
 };
 
+/// One product with several vectors, already checked. Y is not empty.
+template <class T>
+struct ManyRequest {
+  ManyProduct<T> product;
+  bool conjugates;
+  Stream stream;
+  Scratch* scratch;
+
+  /// For a product that has contiguous vectors.
+  [[nodiscard]] Request<T> single(int vector) const {
+    return {product.single(vector), product.scatters, conjugates, nullptr, false, stream, scratch};
+  }
+};
+
 template <class T>
 class Backend {
  public:
   virtual ~Backend() = default;
 
   virtual void multiply(const Request<Number<T>>& request) const = 0;
+  virtual void multiply_many(const ManyRequest<Number<T>>& request) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Scratch> make_scratch() const = 0;
+  /// Widens its own scratch, and what `make_scratch` makes from now on.
+  virtual void prepare_vectors(int vectors, Stream stream) = 0;
 };
 
 template <class T>

@@ -38,6 +38,7 @@ void check_options(const BuildOptions& options) {
     throw Error("expected_products is " + to_string(options.expected_products) +
                 ", but must be at least 1");
   }
+  detail::check_vector_count(options.vectors);
 }
 
 template <class T>

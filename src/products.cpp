@@ -1,4 +1,5 @@
-// Matrix's products: their arguments are checked here, and a back end does the work.
+// Matrix's products with one vector: their arguments are checked here, and a back end does the
+// work.
 #include <complex>
 #include <cstdint>
 #include <optional>
@@ -6,23 +7,15 @@
 #include <utility>
 
 #include "arguments.hpp"
-#include "matrix_state.hpp"
+#include "routes.hpp"
 #include "support/exhaustion.hpp"
 
 namespace bitspmv {
 namespace {
 
 using detail::check_disjoint;
-using detail::MatrixAccess;
+using detail::GivenScalar;
 using detail::Reduction;
-
-/// What a `Scalar` holds.
-template <class T>
-struct GivenScalar {
-  T value;
-  const T* pointer = nullptr;
-  bool is_on_device = false;
-};
 
 struct Result {
   Reduction reduction = Reduction::none;
@@ -35,29 +28,70 @@ template <class T>
 struct Call {
   std::span<const T> x;
   std::span<T> y;
-  std::optional<std::span<const T>> b{};  ///< with it, the product is a residual
+  bool subtracts = false;
+  std::optional<std::span<const T>> b{};
+  std::optional<std::span<const T>> d{};
   GivenScalar<T> alpha{T{1}};
   GivenScalar<T> beta{T{0}};
+  GivenScalar<T> gamma{T{0}};
   Result result{};
+  Op op = Op::none;
+  Stream stream = nullptr;
+  const Workspace* workspace = nullptr;
 };
 
 template <class T>
-void check_vectors(const Call<T>& call, const detail::BlockedMatrix& a, Op op) {
+Call<T> product_call(std::span<const T> x, std::span<T> y, const MultiplyOptions<T>& options,
+                     Result result = {}) {
+  return {.x = x,
+          .y = y,
+          .alpha = GivenScalar<T>::of(options.alpha),
+          .beta = GivenScalar<T>::of(options.beta),
+          .result = result,
+          .op = options.op,
+          .stream = options.stream,
+          .workspace = options.workspace};
+}
+
+template <class T>
+Call<T> residual_call(std::span<const T> x, std::span<const T> b, std::span<T> r,
+                      const ResidualOptions& options, Result result) {
+  return {.x = x,
+          .y = r,
+          .subtracts = true,
+          .b = b,
+          .result = result,
+          .op = options.op,
+          .stream = options.stream,
+          .workspace = options.workspace};
+}
+
+template <class T>
+void check_square(const Matrix<T>& a, const char* product) {
+  if (a.rows() == a.cols()) return;
+  throw Error(std::string(product) + " needs a square matrix, but this one has " +
+              std::to_string(a.rows()) + " rows and " + std::to_string(a.cols()) + " columns");
+}
+
+template <class T>
+void check_vectors(const Call<T>& call, const detail::BlockedMatrix& a) {
   const auto check = [&](auto vector, const char* name, bool spans_columns) {
     detail::check_vector(vector, name, spans_columns ? a.cols : a.rows,
                          spans_columns ? "columns" : "rows");
   };
-  if (call.result.reduction == Reduction::dot && a.rows != a.cols) {
-    throw Error("multiply_dot needs a square matrix, but this one has " + std::to_string(a.rows) +
-                " rows and " + std::to_string(a.cols) + " columns");
-  }
-  const char* const y_name = call.b ? "r" : "y";
-  check(call.x, "x", op == Op::none);
-  check(call.y, y_name, op != Op::none);
+  const bool transposes = call.op != Op::none;
+  const char* const y_name = call.result.reduction == Reduction::norm ? "r" : "y";
+  check(call.x, "x", !transposes);
+  check(call.y, y_name, transposes);
   check_disjoint(call.x, "x", call.y, y_name);
-  if (!call.b) return;
-  check(*call.b, "b", op != Op::none);
-  if (call.b->data() != call.y.data()) check_disjoint(*call.b, "b", call.y, "r");
+  if (call.b) {
+    check(*call.b, "b", transposes);
+    if (call.b->data() != call.y.data()) check_disjoint(*call.b, "b", call.y, y_name);
+  }
+  if (call.d) {
+    check(*call.d, "scale", transposes);
+    check_disjoint(*call.d, "scale", call.y, y_name);
+  }
 }
 
 template <class T>
@@ -77,46 +111,14 @@ void check_result(const Call<T>& call, const char* name, const char* y_name) {
 }
 
 template <class T>
-void check_call(const Call<T>& call, const detail::BlockedMatrix& a, Op op) {
-  detail::check_enum(op, Op::adjoint, "op");
-  check_vectors(call, a, op);
+void check_call(const Call<T>& call, const detail::BlockedMatrix& a) {
+  detail::check_enum(call.op, Op::adjoint, "op");
+  check_vectors(call, a);
   check_scalar(call.alpha, "alpha", call.y);
   check_scalar(call.beta, "beta", call.y);
+  check_scalar(call.gamma, "gamma", call.y);
   if (call.result.reduction == Reduction::dot) check_result<T>(call, "dot", "y");
   if (call.result.reduction == Reduction::norm) check_result<Real<T>>(call, "norm", "r");
-}
-
-/// How op(A) is multiplied.
-enum class Route { forward_plan, transposed_plan, scatter };
-
-template <class MatrixState>
-Route route_of(const MatrixState& matrix, Op op) {
-  if (op == Op::none || matrix.forward_serves_every_op()) return Route::forward_plan;
-  if (matrix.transposed) return Route::transposed_plan;
-  if (matrix.recipe.options.accumulate == Accumulate::atomic) return Route::scatter;
-  throw Error(
-      "a deterministic transposed product needs the transposed plan: build the matrix with "
-      ".transpose = true, call prepare_transpose(), or use Accumulate::atomic");
-}
-
-template <class WorkspaceState>
-detail::Scratch* scratch_in(const WorkspaceState* workspace, std::uint64_t owner, Route route) {
-  if (workspace == nullptr) throw Error("the workspace has been moved from");
-  if (workspace->owner != owner) throw Error("the workspace belongs to another matrix");
-  if (route != Route::transposed_plan) return workspace->forward.get();
-  if (!workspace->transposed) {
-    throw Error("the workspace was made before prepare_transpose(), and serves Op::none only");
-  }
-  return workspace->transposed.get();
-}
-
-template <class T>
-detail::Number<T> as_number(T value) {
-  if constexpr (std::is_floating_point_v<T>) {
-    return value;
-  } else {
-    return {value.real(), value.imag()};
-  }
 }
 
 template <class T>
@@ -128,36 +130,28 @@ detail::FusedProduct<detail::Number<T>> product_of(const Call<T>& call, Accumula
            .rows = static_cast<std::int32_t>(call.y.size()),
            .cols = static_cast<std::int32_t>(call.x.size()),
            .atomic = accumulate == Accumulate::atomic},
-          {.alpha = {as_number(call.alpha.value), numbers(call.alpha.pointer)},
-           .beta = {as_number(call.beta.value), numbers(call.beta.pointer)},
-           .subtracts = call.b.has_value(),
-           .b = call.b ? numbers(call.b->data()) : nullptr},
+          {.alpha = call.alpha.factor(),
+           .beta = call.beta.factor(),
+           .gamma = call.gamma.factor(),
+           .subtracts = call.subtracts,
+           .b = call.b ? numbers(call.b->data()) : nullptr,
+           .d = call.d ? numbers(call.d->data()) : nullptr},
           call.result.reduction};
 }
 
-template <class T, class MatrixState, class Options>
-void run(const MatrixState& matrix, const Options& options, Call<T> call) {
-  if constexpr (std::is_same_v<Options, MultiplyOptions<T>>) {
-    call.alpha = MatrixAccess::parts<GivenScalar<T>>(options.alpha);
-    call.beta = MatrixAccess::parts<GivenScalar<T>>(options.beta);
-  }
-  check_call(call, matrix.forward.blocks, options.op);
-  const Route route = route_of(matrix, options.op);
-  detail::Scratch* const scratch =
-      options.workspace == nullptr
-          ? nullptr
-          : scratch_in(MatrixAccess::state(*options.workspace), matrix.serial_number, route);
+template <class T>
+void run(const Matrix<T>& matrix, const Call<T>& call) {
+  const auto& state = detail::MatrixAccess::state(matrix);
+  check_call(call, state.forward.blocks);
+  const detail::Route<T> route = detail::route_of(matrix, call.op, call.workspace);
   if (call.y.empty() && call.result.reduction == Reduction::none) return;
-  const auto& plan = route == Route::transposed_plan ? *matrix.transposed : matrix.forward;
-  // A Hermitian matrix's blocks hold Aᴴ. All others hold Aᵀ, or are read as it.
-  const Op conjugating_op = plan.blocks.is_hermitian ? Op::transpose : Op::adjoint;
-  plan.backend->multiply({.product = product_of(call, matrix.recipe.options.accumulate),
-                          .scatters = route == Route::scatter,
-                          .conjugates = options.op == conjugating_op,
-                          .result = call.result.address,
-                          .result_is_returned = call.result.is_returned,
-                          .stream = options.stream,
-                          .scratch = scratch});
+  route.backend->multiply({.product = product_of(call, state.recipe.options.accumulate),
+                           .scatters = route.scatters,
+                           .conjugates = route.conjugates,
+                           .result = call.result.address,
+                           .result_is_returned = call.result.is_returned,
+                           .stream = call.stream,
+                           .scratch = route.scratch});
 }
 
 }  // namespace
@@ -170,36 +164,55 @@ Workspace::~Workspace() = default;
 template <class T>
 void Matrix<T>::multiply(std::span<const T> x, std::span<T> y,
                          const MultiplyOptions<T>& options) const {
-  run<T>(state(), options, {.x = x, .y = y});
+  run(*this, product_call(x, y, options));
 }
 
 template <class T>
 void Matrix<T>::multiply_dot(std::span<const T> x, std::span<T> y, OnDevice<T> dot,
                              const MultiplyOptions<T>& options) const {
-  run<T>(state(), options, {.x = x, .y = y, .result = {Reduction::dot, dot.pointer(), false}});
+  check_square(*this, "multiply_dot");
+  run(*this, product_call(x, y, options, {Reduction::dot, dot.pointer(), false}));
 }
 
 template <class T>
 T Matrix<T>::multiply_dot(std::span<const T> x, std::span<T> y,
                           const MultiplyOptions<T>& options) const {
+  check_square(*this, "multiply_dot");
   T dot{};
-  run<T>(state(), options, {.x = x, .y = y, .result = {Reduction::dot, &dot, true}});
+  run(*this, product_call(x, y, options, {Reduction::dot, &dot, true}));
   return dot;
 }
 
 template <class T>
 void Matrix<T>::residual(std::span<const T> x, std::span<const T> b, std::span<T> r,
                          OnDevice<Real<T>> norm, const ResidualOptions& options) const {
-  run<T>(state(), options,
-         {.x = x, .y = r, .b = b, .result = {Reduction::norm, norm.pointer(), false}});
+  run(*this, residual_call(x, b, r, options, {Reduction::norm, norm.pointer(), false}));
 }
 
 template <class T>
 Real<T> Matrix<T>::residual(std::span<const T> x, std::span<const T> b, std::span<T> r,
                             const ResidualOptions& options) const {
   Real<T> norm{};
-  run<T>(state(), options, {.x = x, .y = r, .b = b, .result = {Reduction::norm, &norm, true}});
+  run(*this, residual_call(x, b, r, options, {Reduction::norm, &norm, true}));
   return norm;
+}
+
+template <class T>
+void Matrix<T>::relax(std::span<const T> x, std::span<T> y, const RelaxOptions<T>& options) const {
+  check_square(*this, "relax");
+  const auto if_given = [](std::span<const T> vector) {
+    return vector.empty() ? std::nullopt : std::optional(vector);
+  };
+  run<T>(*this, {.x = x,
+                 .y = y,
+                 .subtracts = true,
+                 .b = if_given(options.b),
+                 .d = if_given(options.scale),
+                 .alpha = GivenScalar<T>::of(options.alpha),
+                 .beta = GivenScalar<T>::of(options.beta),
+                 .gamma = GivenScalar<T>::of(options.gamma),
+                 .stream = options.stream,
+                 .workspace = options.workspace});
 }
 
 template <class T>
@@ -227,6 +240,7 @@ Workspace Matrix<T>::workspace() const {
                                     OnDevice<Real<T>>, const ResidualOptions&) const;             \
   template Real<T> Matrix<T>::residual(std::span<const T>, std::span<const T>, std::span<T>,      \
                                        const ResidualOptions&) const;                             \
+  template void Matrix<T>::relax(std::span<const T>, std::span<T>, const RelaxOptions<T>&) const; \
   template Workspace Matrix<T>::workspace() const;
 // NOLINTEND(bugprone-macro-parentheses)
 BITSPMV_INSTANTIATE(float)

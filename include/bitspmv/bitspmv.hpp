@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bitspmv/csr.hpp"
+#include "bitspmv/dense.hpp"
 #include "bitspmv/device_buffer.hpp"
 #include "bitspmv/error.hpp"
 #include "bitspmv/matrix.hpp"

@@ -1,4 +1,4 @@
-// A sparse matrix in bitmap-blocked form, and its products with a vector.
+// A sparse matrix in bitmap-blocked form, and its products with vectors.
 #pragma once
 
 #include <complex>
@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "bitspmv/csr.hpp"
+#include "bitspmv/dense.hpp"
 #include "bitspmv/detail/any_view.hpp"
 #include "bitspmv/options.hpp"
 #include "bitspmv/plan.hpp"
@@ -96,6 +97,19 @@ class Matrix {
   /// This one waits for the stream, and returns ‖r‖₂.
   Real<T> residual(std::span<const T> x, std::span<const T> b, std::span<T> r,
                    const ResidualOptions& options = {}) const;
+
+  /// y ← α·d∘(b − A·x) + β·y + γ·x in one pass, for a square matrix: a sweep of Jacobi's or
+  /// Chebyshev's method, or a step of a three-term recurrence. b may be y or x, and d may be x.
+  void relax(std::span<const T> x, std::span<T> y, const RelaxOptions<T>& options = {}) const;
+
+  /// Y ← α·op(A)·X + β·Y, for any number of columns. The two orders may differ.
+  void multiply_many(DenseView<const T> x, DenseView<T> y,
+                     const MultiplyOptions<T>& options = {}) const;
+
+  /// Makes scratch for that many vectors, as `BuildOptions::vectors` does, unless there is enough.
+  /// Workspaces and graphs made before it stay valid, and keep their width. No other thread may use
+  /// the matrix during the call.
+  void prepare_vectors(int vectors, Stream stream = nullptr);
 
   /// Products that have distinct workspaces may overlap.
   [[nodiscard]] Workspace workspace() const;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "bitspmv/scalar.hpp"
 
@@ -50,6 +51,8 @@ struct BuildOptions {
   Stream stream = nullptr;  ///< carries the build's GPU work
   /// How many products will follow. The build takes only the steps that pay within that many.
   std::int64_t expected_products = 1000;
+  /// The most vectors that `multiply_many` has scratch for. More go in slices, which is slower.
+  int vectors = 1;
 };
 
 class Workspace;
@@ -65,6 +68,18 @@ struct MultiplyOptions {
 
 struct ResidualOptions {
   Op op = Op::none;
+  Stream stream = nullptr;
+  Workspace* workspace = nullptr;
+};
+
+/// The parts of y ← α·d∘(b − A·x) + β·y + γ·x.
+template <class T>
+struct RelaxOptions {
+  std::span<const T> b{};      ///< empty means 0
+  std::span<const T> scale{};  ///< d, such as the diagonal's reciprocals; empty means 1
+  Scalar<T> alpha = T{1};
+  Scalar<T> beta = T{0};
+  Scalar<T> gamma = T{1};
   Stream stream = nullptr;
   Workspace* workspace = nullptr;
 };

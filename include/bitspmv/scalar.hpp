@@ -36,7 +36,7 @@ template <class T>
   return OnDevice<T>(pointer);
 }
 
-/// α or β: a number, or `on_device(pointer)`.
+/// α, β or γ: a number, or `on_device(pointer)`.
 template <class T>
 class Scalar {
  public:

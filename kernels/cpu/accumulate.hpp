@@ -38,9 +38,11 @@ template <class T>
 [[gnu::noinline]] void write_rows(const FusedProduct<T>& product, std::int64_t first_row,
                                   T* __restrict sums, int count, std::int64_t place_of_term) {
   const Epilogue<T>& epilogue = product.epilogue;
-  epilogue.apply(epilogue.b, product.x, product.y, [&](const auto& step) {
-    for (int i = 0; i < count; ++i) sums[i] = step(sums[i], first_row + i);
-  });
+  epilogue.template apply<const T*>(epilogue.b, epilogue.d, product.x, product.y,
+                                    [&](const auto& step) {
+                                      for (int i = 0; i < count; ++i)
+                                        sums[i] = step(sums[i], first_row + i);
+                                    });
   T* const y = product.y + first_row;
   if (product.atomic) {
     for (int i = 0; i < count; ++i) add_atomically(y[i], sums[i]);

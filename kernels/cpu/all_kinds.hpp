@@ -1,7 +1,8 @@
-// Defines each kind's `CpuKernels`, which has two variable templates:
+// Defines each kind's `CpuKernels`, which has three variable templates:
 //
 //   multiply<Pack, Codec>   a `cpu::Kernel` for y ← epilogue(A·x)
-//   scatter<T, Codec>       one for y += α·Aᵀ·x
+//   multiply_many<Pack>     a `cpu::ManyKernel`
+//   scatter<T, Codec>       a `cpu::Kernel` for y += α·Aᵀ·x
 #pragma once
 
 #include "kernels/cpu/band.hpp"

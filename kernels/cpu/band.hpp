@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/cpu/codes.hpp"
+#include "kernels/cpu/many/band.hpp"
 #include "kernels/cpu/write.hpp"
 
 namespace bitspmv::detail::cpu {
@@ -123,6 +124,8 @@ void multiply_bands(const BandLayout& layout, std::int64_t first, std::int64_t l
 struct bitspmv::detail::Bands::CpuKernels {
   template <class Pack, class Codec>
   static constexpr auto multiply = &cpu::multiply_bands<Pack, Codec>;
+  template <class Pack>
+  static constexpr auto multiply_many = &cpu::multiply_bands_many<Pack>;
   template <class T, class Codec>
   static constexpr auto scatter = &cpu::scatter_entries<BandLayout, T, Codec>;
 };

@@ -5,6 +5,7 @@
 
 #include "kernels/codecs.hpp"
 #include "kernels/kinds.hpp"
+#include "kernels/many.hpp"
 #include "kernels/product.hpp"
 
 namespace bitspmv::detail::cpu {
@@ -19,24 +20,27 @@ template <class Kind, class T>
 using Kernel = void (*)(const LayoutOf<Kind>& layout, std::int64_t first, std::int64_t last,
                         const ValueTable<T>& table, const Operands<T>& product);
 
-template <class T>
-using KernelTable = PerKind<Kernel, T>;
+/// The same with several vectors. Unless it scatters, X must be stored by rows.
+template <class Kind, class T>
+using ManyKernel = void (*)(const LayoutOf<Kind>& layout, std::int64_t first, std::int64_t last,
+                            const ManyProduct<T>& product);
 
-/// The table of `kernel_of(kind, codec)`.
-template <class T, class KernelOf>
-KernelTable<T> make_table(CodecId id, const KernelOf& kernel_of) {
+template <class T>
+struct KernelTable {
+  PerKind<Kernel, T> single;
+  PerKind<ManyKernel, T> many;
+};
+
+template <class Pack, class T = typename Pack::Element>
+KernelTable<T> kernels_of_pack(CodecId id) {
   KernelTable<T> table;
-  with_codec<T>(id, [&](auto codec) {
-    Kinds::for_each([&](auto kind) { table[kind] = kernel_of(kind, codec); });
+  Kinds::for_each([&]<class Kind>(Kind kind) {
+    with_codec<T>(id, [&]<class Codec>(Codec) {
+      table.single[kind] = Kind::CpuKernels::template multiply<Pack, Codec>;
+    });
+    table.many[kind] = Kind::CpuKernels::template multiply_many<Pack>;
   });
   return table;
-}
-
-template <class Pack>
-KernelTable<typename Pack::Element> kernels_of_pack(CodecId id) {
-  return make_table<typename Pack::Element>(id, []<class Kind, class Codec>(Kind, Codec) {
-    return Kind::CpuKernels::template multiply<Pack, Codec>;
-  });
 }
 
 template <class T>

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/cpu/codes.hpp"
+#include "kernels/cpu/many/node.hpp"
 #include "kernels/cpu/write.hpp"
 
 namespace bitspmv::detail::cpu {
@@ -100,6 +101,8 @@ void multiply_nodes(const NodeLayout& layout, std::int64_t first, std::int64_t l
 struct bitspmv::detail::Nodes::CpuKernels {
   template <class Pack, class Codec>
   static constexpr auto multiply = &cpu::multiply_nodes<Pack, Codec>;
+  template <class Pack>
+  static constexpr auto multiply_many = &cpu::multiply_nodes_many<Pack>;
   template <class T, class Codec>
   static constexpr auto scatter = &cpu::scatter_entries<NodeLayout, T, Codec>;
 };

@@ -1,6 +1,7 @@
 // The `Pack`s of AVX2. target.hpp has the members.
 #pragma once
 
+#include "kernels/cpu/store_some.hpp"
 #include "kernels/cpu/target.hpp"
 #include "kernels/cpu/x86_steps.hpp"
 
@@ -33,6 +34,11 @@ inline constexpr auto expansions = [] {
   __m256 chosen;
   asm("vblendvps %3, %2, %1, %0" : "=x"(chosen) : "x"(if_clear), "x"(if_set), "x"(mask));
   return chosen;
+}
+
+/// The mask of the first `count` 32-bit words. Any count will do.
+[[gnu::always_inline]] inline __m256i first_words(int count) {
+  return _mm256_cmpgt_epi32(_mm256_set1_epi32(count), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
 }
 
 template <class T>
@@ -69,10 +75,15 @@ struct Avx2Pack<double> : X86Steps<Avx2Pack<double>> {
   static Avx2Pack gather(const double* base, const Index* indices) {
     return of(gather_four(base, indices), gather_four(base, indices + 4));
   }
+  static Avx2Pack load_first(const double* values, int count) {
+    return of(_mm256_maskload_pd(values, first_words(2 * count)),
+              _mm256_maskload_pd(values + (count > 4 ? 4 : 0), first_words(2 * count - 8)));
+  }
   void store(double* values) const {
     _mm256_storeu_pd(values, low);
     _mm256_storeu_pd(values + 4, high);
   }
+  void store_first(double* values, int count) const { store_some(*this, values, count); }
 
   Avx2Pack operator*(const Avx2Pack& other) const { return of(low * other.low, high * other.high); }
   [[nodiscard]] Avx2Pack add_product(Avx2Pack a, Avx2Pack b) const {
@@ -146,7 +157,11 @@ struct Avx2Pack<float> : X86Steps<Avx2Pack<float>> {
   static Avx2Pack gather(const float* base, const Index* indices) {
     return of(gather_eight(base, indices));
   }
+  static Avx2Pack load_first(const float* values, int count) {
+    return of(_mm256_maskload_ps(values, first_words(count)));
+  }
   void store(float* values) const { _mm256_storeu_ps(values, lanes); }
+  void store_first(float* values, int count) const { store_some(*this, values, count); }
 
   Avx2Pack operator*(const Avx2Pack& other) const { return of(lanes * other.lanes); }
   [[nodiscard]] Avx2Pack add_product(Avx2Pack a, Avx2Pack b) const {

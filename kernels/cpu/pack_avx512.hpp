@@ -53,7 +53,13 @@ struct Avx512Pack<double> : X86Steps<Avx512Pack<double>> {
   static Avx512Pack gather(const double* base, const Index* indices) {
     return of(gather_four(base, indices), gather_four(base, indices + 4));
   }
+  static Avx512Pack load_first(const double* values, int count) {
+    return load_where(values, (1U << count) - 1);
+  }
   void store(double* values) const { _mm512_storeu_pd(values, lanes); }
+  void store_first(double* values, int count) const {
+    _mm512_mask_storeu_pd(values, (1U << count) - 1, lanes);
+  }
 
   Avx512Pack operator*(const Avx512Pack& other) const { return of(lanes * other.lanes); }
   [[nodiscard]] Avx512Pack add_product(Avx512Pack a, Avx512Pack b) const {
@@ -103,7 +109,13 @@ struct Avx512Pack<float> : X86Steps<Avx512Pack<float>> {
   static Avx512Pack gather(const float* base, const Index* indices) {
     return of(gather_eight(base, indices));
   }
+  static Avx512Pack load_first(const float* values, int count) {
+    return load_where(values, (1U << count) - 1);
+  }
   void store(float* values) const { _mm256_storeu_ps(values, lanes); }
+  void store_first(float* values, int count) const {
+    _mm256_mask_storeu_ps(values, (1U << count) - 1, lanes);
+  }
 
   Avx512Pack operator*(const Avx512Pack& other) const { return of(lanes * other.lanes); }
   [[nodiscard]] Avx512Pack add_product(Avx512Pack a, Avx512Pack b) const {

@@ -95,6 +95,14 @@ struct Avx2Pack<Complex<R>> : X86Steps<Avx2Pack<Complex<R>>> {
   static Avx2Pack gather(const Element* base, const Index* indices) {
     return of_vectors([&](int i) { return Register::gather(base, indices + i * width); });
   }
+  static Avx2Pack load_first(const Element* values, int lanes) {
+    return of_vectors([&](int i) {
+      const int left = lanes - i * width;
+      const auto* const words = reinterpret_cast<const float*>(values + (left > 0 ? i * width : 0));
+      return reinterpret_cast<Vector>(_mm256_maskload_ps(words, first_words(left * 8 / width)));
+    });
+  }
+  void store_first(Element* values, int lanes) const { store_some(*this, values, lanes); }
   void store(Element* values) const {
 #pragma GCC unroll 4
     for (int i = 0; i < count; ++i) {

@@ -1,6 +1,7 @@
 // The `Pack` for any processor. target.hpp has the members.
 #pragma once
 
+#include "kernels/cpu/store_some.hpp"
 #include "kernels/cpu/target.hpp"
 
 namespace bitspmv::detail::cpu {
@@ -117,6 +118,11 @@ struct PlainPack {
   static PlainPack gather(const T* base, const Index* indices) {
     return of_lanes([&](int lane) { return base[indices[lane]]; });
   }
+  static PlainPack load_first(const T* values, int lanes) {
+    if (lanes == pack_lanes) return load(values);
+    return of_lanes([&](int lane) { return values[lane < lanes ? lane : 0]; });
+  }
+  void store_first(T* values, int lanes) const { store_some(*this, values, lanes); }
   void store(T* values) const {
 #pragma GCC unroll 8
     for (int i = 0; i < count; ++i) {

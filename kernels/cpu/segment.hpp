@@ -3,6 +3,8 @@
 #pragma once
 
 #include "kernels/cpu/codes.hpp"
+#include "kernels/cpu/many/segment.hpp"
+#include "kernels/cpu/segment_index.hpp"
 #include "kernels/cpu/write.hpp"
 
 namespace bitspmv::detail::cpu {
@@ -102,38 +104,6 @@ void finish_segment(const SegmentLayout& layout, std::int64_t index, const Segme
   }
 }
 
-/// Decodes a block's columns to 32 bits: indices into x, or with a column cache into `packed_x`.
-template <class Pack>
-void widen_columns(const SegmentLayout& layout, std::int64_t index,
-                   std::uint32_t* __restrict columns) {
-  const SegmentBlock block = layout.blocks[index];
-  const std::uint16_t* const low = layout.columns[index].halves;
-  if (block.has(SegmentBlock::windowed)) {
-    prefetch_ahead<1, 8 * sizeof(ColumnWindows)>(layout.windows + index);
-    return Pack::decode_windows(layout.windows[index], low, columns);
-  }
-  if (!block.has(SegmentBlock::wide)) {
-    for (int i = 0; i < segment_entries; ++i) columns[i] = block.base + low[i];
-    return;
-  }
-  const std::uint16_t* const high = layout.high_columns[block.base].halves;
-  prefetch_ahead<sizeof(SegmentColumns)>(high);
-  for (int i = 0; i < segment_entries; ++i) {
-    const auto code = static_cast<std::int32_t>(std::uint32_t{high[i]} << 16 | low[i]);
-    columns[i] = code ^ code >> 31;
-  }
-}
-
-template <class Pack>
-void prefetch_index(const SegmentLayout& layout, std::int64_t index, const SegmentBlock& block) {
-  constexpr int near = 256;  // for the arrays that have a few bytes for each block
-  prefetch_ahead<sizeof(SegmentColumns)>(layout.columns + index);
-  prefetch_ahead<1, near>(layout.blocks + index);
-  prefetch_ahead<1, near>(layout.row_ends + index);
-  if (block.has(SegmentBlock::empty_rows)) prefetch_ahead<1, near>(layout.occupied_rows + index);
-  if (layout.slots != nullptr) prefetch_ahead<1, near>(layout.slots + index);
-}
-
 template <class Pack, class Codec, class T = typename Pack::Element>
 BITSPMV_FLATTEN void multiply_segments(const SegmentLayout& layout, std::int64_t first,
                                        std::int64_t last, const ValueTable<T>& table,
@@ -182,6 +152,8 @@ BITSPMV_FLATTEN void multiply_segments(const SegmentLayout& layout, std::int64_t
 struct bitspmv::detail::Segments::CpuKernels {
   template <class Pack, class Codec>
   static constexpr auto multiply = &cpu::multiply_segments<Pack, Codec>;
+  template <class Pack>
+  static constexpr auto multiply_many = &cpu::multiply_segments_many<Pack>;
   template <class T, class Codec>
   static constexpr auto scatter = &cpu::scatter_entries<SegmentLayout, T, Codec>;
 };

@@ -8,6 +8,7 @@
 //
 //   broadcast(value)   load(elements or floats)   gather(base, indices)   store(elements)
 //   load_where(elements, bits)     zeros in the other lanes; all 8 may be read
+//   load_first(elements, count)    store_first(elements, count)   these touch no other element
 //   blend(a, b, bits)              b in the lanes of `bits`, and a in the others
 //   decode_windows(windows, codes, columns)   a segment's 256 columns
 //   a * b   add_product(a, b)      itself + a·b
@@ -36,6 +37,7 @@
 
 #include "kernels/cpu/accumulate.hpp"
 #include "kernels/cpu/kernel_table.hpp"
+#include "kernels/cpu/many/accumulate.hpp"
 #include "kernels/cpu/row_ends.hpp"
 #include "kernels/cpu/scatter.hpp"
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/cpu/codes.hpp"
+#include "kernels/cpu/many/tile.hpp"
 #include "kernels/cpu/write.hpp"
 
 namespace bitspmv::detail::cpu {
@@ -90,6 +91,8 @@ BITSPMV_FLATTEN void multiply_tiles(const TileLayout& layout, std::int64_t first
 struct bitspmv::detail::Tiles::CpuKernels {
   template <class Pack, class Codec>
   static constexpr auto multiply = &cpu::multiply_tiles<Pack, Codec>;
+  template <class Pack>
+  static constexpr auto multiply_many = &cpu::multiply_tiles_many<Pack>;
   template <class T, class Codec>
   static constexpr auto scatter = &cpu::scatter_tiles<T, Codec>;
 };

@@ -32,8 +32,7 @@ struct Slots {
   }
 
   /// Σ values[i·stride] for i·stride < count. Waits for each, then resets it to `vacant`.
-  template <int stride>
-  static __device__ __forceinline__ T drain(T* values, int count) {
+  static __device__ __forceinline__ T drain(T* values, int count, int stride) {
     Bits* const words = reinterpret_cast<Bits*>(values);
     Bits bits[join_loads_per_lane];
 #pragma unroll
@@ -64,11 +63,10 @@ struct Slots<Complex<R>> {
     Slots<R>::fill(&slot->im, value.im);
   }
 
-  template <int stride>
-  static __device__ __forceinline__ Complex<R> drain(Complex<R>* values, int count) {
+  static __device__ __forceinline__ Complex<R> drain(Complex<R>* values, int count, int stride) {
     R* const parts = reinterpret_cast<R*>(values);
-    return {Slots<R>::template drain<2 * stride>(parts, 2 * count),
-            Slots<R>::template drain<2 * stride>(parts + 1, 2 * count)};
+    return {Slots<R>::drain(parts, 2 * count, 2 * stride),
+            Slots<R>::drain(parts + 1, 2 * count, 2 * stride)};
   }
 };
 
@@ -77,7 +75,7 @@ template <int width, class T>
 __device__ __forceinline__ T add_up_join(const Product<T>& product, const Join& join) {
   T* const mine = product.partials + std::int64_t{join.first_slot} * width + lane_id();
   return butterfly_sum<width, warp_lanes>(
-      Slots<T>::template drain<warp_lanes>(mine, join.slots * width - lane_id()));
+      Slots<T>::drain(mine, join.slots * width - lane_id(), warp_lanes));
 }
 
 /// Increments the join's counter; true for the last warp. `atomicInc` then wraps it to zero.

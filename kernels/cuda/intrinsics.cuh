@@ -47,6 +47,12 @@ __device__ __forceinline__ Word load(const Word* address) {
   return reads == Reads::streaming ? __ldcs(address) : __ldg(address);
 }
 
+/// Evict-first, like a streaming load.
+template <class Word>
+__device__ __forceinline__ void store_streaming(Word* address, Word word) {
+  __stcs(address, word);
+}
+
 __device__ __forceinline__ void prefetch_to_l2(const void* address) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 }

@@ -31,7 +31,7 @@ __global__ void __launch_bounds__(join_cta_threads, 1)
   grid_dependency_sync();
   if (leads && is_short) {
     const T operand = load_operand(product, join.row, true);
-    const T sum = Slots<T>::template drain<1>(product.partials + slot, join.slots);
+    const T sum = Slots<T>::drain(product.partials + slot, join.slots, 1);
     leave_term(product, place_of_term(join), write_row(product, join.row, sum, operand));
   }
   for (unsigned lanes = __ballot_sync(all_lanes, leads && !is_short); lanes != 0;

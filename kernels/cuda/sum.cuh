@@ -97,7 +97,7 @@ __global__ void __launch_bounds__(SumTuning<T>::cta_threads, 1) sum_kernel(const
   if (gridDim.x > 1) {
     if (!cta_arrives_last(job, sum)) return;
     const int slots = threadIdx.x < gridDim.x ? 1 : 0;
-    sum = cta_sum<T>(Slots<Term<T>>::template drain<1>(job.cta_sums + threadIdx.x, slots));
+    sum = cta_sum<T>(Slots<Term<T>>::drain(job.cta_sums + threadIdx.x, slots, 1));
   }
   const double scale = job.reduction == Reduction::norm ? scale_for_norm(real_part_of(sum)) : 1;
   // Slow in one CTA, but only for a norm beyond 10^154 or below 10^−135.

@@ -48,8 +48,9 @@ __device__ __forceinline__ Element* warp_shared_memory() {
   return reinterpret_cast<Element*>(shared_memory()) + warp_in_cta() * count;
 }
 
+/// By value, since nvcc would read what a reference points to byte by byte.
 template <class To, class From>
-__device__ __forceinline__ To same_bits(const From& from) {
+__device__ __forceinline__ To same_bits(From from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
   std::memcpy(&to, &from, sizeof(To));

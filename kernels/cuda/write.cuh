@@ -30,7 +30,8 @@ __device__ __forceinline__ T x_of_stored_row(const Product<T>& product, std::int
 }
 
 /// The one vector whose elements a fused kernel loads early, while it still sums their rows: b if
-/// there is one, and otherwise x for a dot product. There are no registers for a second.
+/// there is one, and otherwise x for a dot product. There are no registers for a second,
+/// so the other vectors of `relax` are only fetched into L2.
 template <class T>
 __device__ __forceinline__ const T* early_vector(const FusedProduct<T>& product) {
   if (product.epilogue.b != nullptr) return product.epilogue.b;
@@ -45,6 +46,10 @@ __device__ __forceinline__ T load_operand(const AnyProduct& product, std::uint32
   T operand = 0;
   if constexpr (is_fused<AnyProduct>) {
     if (will_write && early_vector(product) != nullptr) operand = early_vector(product)[row];
+    if (will_write && product.epilogue.d != nullptr) {
+      prefetch_to_l2(product.epilogue.d + row);
+      if (!product.epilogue.beta.is(T{0})) prefetch_to_l2(product.y + row);
+    }
   }
   return operand;
 }
@@ -76,8 +81,12 @@ __device__ __forceinline__ Term<T> write_row(const PlainProduct<T>& product, std
 template <class T>
 __device__ __forceinline__ Term<T> write_row(const FusedProduct<T>& product, std::uint32_t row,
                                              T sum, T operand) {
-  product.epilogue.apply(Loaded<T>{operand}, product.x, product.y,
-                         [&](const auto& step) { sum = step(sum, row); });
+  // All are loaded first, so that none waits for another.
+  const Epilogue<T>& epilogue = product.epilogue;
+  const Loaded<T> d{epilogue.d != nullptr ? epilogue.d[row] : T{0}};
+  const Loaded<T> x{epilogue.gamma.get() == T{0} ? T{0} : product.x[row]};
+  const Loaded<T> y{epilogue.beta.get() == T{0} ? T{0} : product.y[row]};
+  epilogue.apply(Loaded<T>{operand}, d, x, y, [&](const auto& step) { sum = step(sum, row); });
   if (product.atomic) {
     add_atomically(product.y + row, sum);
     return 0;

@@ -2,76 +2,19 @@
 #include <array>
 #include <complex>
 #include <cstdint>
-#include <limits>
+#include <memory>
 #include <mutex>
-#include <vector>
 
 #include "backend.hpp"
-#include "cpu/shares.hpp"
+#include "cpu/many_products.hpp"
+#include "cpu/plan.hpp"
+#include "cpu/scratch.hpp"
 #include "kernels/cpu/accumulate.hpp"
-#include "kernels/cpu/kernel_table.hpp"
-#include "support/host_memory.hpp"
-#include "support/instruction_set.hpp"
 #include "support/parallel.hpp"
 #include "term_places.hpp"
 
 namespace bitspmv::detail {
 namespace {
-
-/// A pass over fewer elements than this does not pay for a thread.
-constexpr std::int64_t min_threaded_elements = 1 << 15;
-
-/// A product with fewer bytes than these does not pay for starting a team.
-constexpr std::int64_t min_team_bytes = 256 << 10;
-constexpr std::int64_t min_bytes_per_thread = 8 << 10;
-
-/// The slots of one kind. Each has its own, so that no thread waits for another to finish a kind.
-template <class T>
-struct Slots {
-  std::vector<T> partials;
-  std::vector<std::uint32_t> arrivals;
-};
-
-struct SharedSlab {
-  Layouts layouts;
-  Shares shares;
-};
-
-template <class T>
-struct CpuScratch final : Scratch {
-  CpuScratch(const std::vector<SharedSlab>& slabs, ScratchSize size, const TermPlaces& places)
-      : terms(places.count()) {
-    vectors.reserve(size.vector_elements);
-    prefer_huge_pages(vectors.data(), size.vector_elements * sizeof(T));
-    vectors.resize(size.vector_elements);
-    for (const SharedSlab& slab : slabs) {
-      packed_x.resize(std::max<std::size_t>(packed_x.size(), slab.layouts[Segments{}].cache.size));
-      Kinds::for_each([&](auto kind) {
-        if (slab.layouts[kind].joins == nullptr) return;
-        Slots<T>& own = slots[id_of(kind)];
-        own.partials.resize(size.partials, T(std::numeric_limits<float>::quiet_NaN()));
-        own.arrivals.resize(size.slots);
-      });
-    }
-  }
-
-  std::mutex mutex;
-  std::array<Slots<T>, Kinds::size> slots;
-  std::vector<Term<T>> terms;
-  std::vector<T> vectors;
-  std::vector<T> packed_x;
-};
-
-template <class T>
-cpu::KernelTable<T> kernels_for(CodecId codec) {
-#ifdef __x86_64__
-  if constexpr (!is_complex_number<T>) {
-    if (instruction_set() == InstructionSet::avx512) return cpu::avx512_kernels<T>(codec);
-  }
-  if (instruction_set() != InstructionSet::plain) return cpu::avx2_kernels<T>(codec);
-#endif
-  return cpu::plain_kernels<T>(codec);
-}
 
 /// Σ term_of(i) for i < count, in an order that does not depend on the threads.
 template <class TermOf>
@@ -147,24 +90,20 @@ class CpuBackend final : public Backend<Element> {
   using T = Number<Element>;
 
  public:
-  CpuBackend(const BlockedMatrix& matrix, int threads)
-      : slabs_(share_slabs(matrix)),
-        order_(matrix.order),
-        codes_(matrix.codes),
-        kernels_(kernels_for<T>(codes_.form.codec)),
-        scatter_kernels_(cpu::scatter_kernels<T>(codes_.form.codec)),
-        scratch_size_(matrix.scratch),
+  CpuBackend(const BlockedMatrix& matrix, const BuildOptions& options)
+      : plan_(matrix, options.threads),
         term_places_(matrix),
-        requested_threads_(threads),
-        own_scratch_(slabs_, scratch_size_, term_places_) {}
+        scratch_shape_(matrix),
+        own_scratch_(std::make_unique<CpuScratch<T>>(scratch_shape_, options.vectors)) {}
 
   void multiply(const Request<T>& request) const override {
-    const int threads = useful_threads();
+    const int threads = plan_.useful_threads();
     FusedProduct<T> product = request.product;
     Epilogue<T>& epilogue = product.epilogue;
     epilogue.alpha = {epilogue.alpha.get()};
     epilogue.beta = {epilogue.beta.get()};
-    const ValueTable<T> table = codes_.value_table<T>(request.conjugates);
+    epilogue.gamma = {epilogue.gamma.get()};
+    const ValueTable<T> table = plan_.codes.template value_table<T>(request.conjugates);
     const bool reduces = product.reduction != Reduction::none;
     const bool skips_matrix = epilogue.alpha.is(T{0});
 
@@ -177,18 +116,18 @@ class CpuBackend final : public Backend<Element> {
       return;
     }
 
-    auto& scratch =
-        request.scratch != nullptr ? static_cast<CpuScratch<T>&>(*request.scratch) : own_scratch_;
+    CpuScratch<T>& scratch = scratch_or_own(request.scratch);
     std::unique_lock turn(scratch.mutex, std::defer_lock);
-    if (!scratch_size_.is_empty() || reduces || !scratch.packed_x.empty()) turn.lock();
+    if (needs_scratch() || reduces) turn.lock();
     product.terms = scratch.terms.data();
-    if (order_.places == nullptr) {
-      run(kernels_, product, table, scratch, threads);
+    if (plan_.order.places == nullptr) {
+      run(plan_.kernels, product, table, scratch, threads);
     } else {
       const FusedProduct<T> reordered = reordered_part_of(product, scratch.vectors.data());
-      pick_elements(scratch.vectors.data(), product.x, order_.originals, product.cols, threads);
-      run(kernels_, reordered, table, scratch, threads);
-      restore_order(product, reordered.y, order_.places, threads);
+      pick_elements(scratch.vectors.data(), product.x, plan_.order.originals, product.cols,
+                    threads);
+      run(plan_.kernels, reordered, table, scratch, threads);
+      restore_order(product, reordered.y, plan_.order.places, threads);
     }
     if (!reduces) return;
     const Term<T> sum = sum_in_order(term_places_.count(), threads,
@@ -196,61 +135,75 @@ class CpuBackend final : public Backend<Element> {
     finish_reduction(product, sum, request.result, threads);
   }
 
+  void multiply_many(const ManyRequest<T>& request) const override {
+    ManyProduct<T> product = request.product;
+    product.alpha = {product.alpha.get()};
+    product.beta = {product.beta.get()};
+    product.codec = plan_.codes.form.codec;
+    product.table = plan_.codes.template value_table<T>(request.conjugates);
+    product.order = plan_.order;
+    CpuScratch<T>& scratch = scratch_or_own(request.scratch);
+    const char* way = getenv("WAY");  // TRIAL
+    if (!product.has_contiguous_vectors() || (way && *way == 'r')) {
+      multiply_by_rows(plan_, product, scratch_shape_.size.slots > 0, scratch);
+    } else if (product.skips_matrix() || product.atomic || needs_scratch() ||
+               plan_.slabs.size() > 1 || (way && *way == 'l')) {
+      for (int vector = 0; vector < product.vectors; ++vector) multiply(request.single(vector));
+    } else {
+      multiply_by_vectors(plan_, product);
+    }
+  }
+
   [[nodiscard]] std::unique_ptr<Scratch> make_scratch() const override {
-    return std::make_unique<CpuScratch<T>>(slabs_, scratch_size_, term_places_);
+    return std::make_unique<CpuScratch<T>>(scratch_shape_, own_scratch_->width);
+  }
+
+  void prepare_vectors(int vectors, Stream /*stream*/) override {
+    if (scratch_width(vectors) <= own_scratch_->width) return;
+    own_scratch_ = std::make_unique<CpuScratch<T>>(scratch_shape_, vectors);
   }
 
  private:
-  static std::vector<SharedSlab> share_slabs(const BlockedMatrix& matrix) {
-    std::vector<SharedSlab> slabs;
-    slabs.reserve(matrix.slabs.size());
-    for (const Slab& slab : matrix.slabs)
-      slabs.push_back({slab.layouts, Shares(slab.layouts, matrix.codes)});
-    return slabs;
+  [[nodiscard]] CpuScratch<T>& scratch_or_own(Scratch* given) const {
+    return given != nullptr ? static_cast<CpuScratch<T>&>(*given) : *own_scratch_;
   }
 
-  [[nodiscard]] int useful_threads() const {
-    const int threads = thread_count(requested_threads_);
-    std::int64_t bytes = 0;
-    for (const SharedSlab& slab : slabs_) bytes += slab.shares.bytes();
-    return bytes < min_team_bytes + threads * min_bytes_per_thread ? 1 : threads;
+  /// For a product with one vector, and without a reduction.
+  [[nodiscard]] bool needs_scratch() const {
+    return !scratch_shape_.size.is_empty() || scratch_shape_.packed_x > 0;
   }
 
   /// For a product whose epilogue is only the part that depends on A.
   void add_blocks(FusedProduct<T> product, const ValueTable<T>& table, bool scatters,
                   int threads) const {
     if (scatters) product.atomic = threads > 1;
-    run(scatters ? scatter_kernels_ : kernels_, product, table, own_scratch_, threads);
+    run(scatters ? plan_.scatter_kernels : plan_.kernels, product, table, *own_scratch_, threads);
   }
 
   void run(const cpu::KernelTable<T>& kernels, const FusedProduct<T>& whole,
            const ValueTable<T>& table, CpuScratch<T>& scratch, int threads) const {
-    for (std::size_t i = 0; i < slabs_.size(); ++i) {
-      const Layouts& layouts = slabs_[i].layouts;
-      const FusedProduct<T> product = slab_part_of(whole, i, slabs_.size());
+    for (std::size_t i = 0; i < plan_.slabs.size(); ++i) {
+      const Layouts& layouts = plan_.slabs[i].layouts;
+      const FusedProduct<T> product = slab_part_of(whole, i, plan_.slabs.size());
       const ColumnCache& cache = layouts[Segments{}].cache;
       if (cache.size > 0)
         pick_elements(scratch.packed_x.data(), product.x, cache.columns, cache.size, threads);
-      slabs_[i].shares.share_out(threads, [&](KindId id, std::int64_t first, std::int64_t last) {
-        Kinds::with(id, [&](auto kind) {
-          cpu::Operands<T> own{term_places_.for_kind(kind, product), scratch.packed_x.data()};
-          own.partials = scratch.slots[id].partials.data();
-          own.arrivals = scratch.slots[id].arrivals.data();
-          kernels[kind](layouts[kind], first, last, table, own);
-        });
-      });
+      plan_.slabs[i].shares.share_out(
+          threads, [&](KindId id, std::int64_t first, std::int64_t last) {
+            Kinds::with(id, [&](auto kind) {
+              cpu::Operands<T> own{term_places_.for_kind(kind, product), scratch.packed_x.data()};
+              own.partials = scratch.slots[id].partials.data();
+              own.arrivals = scratch.slots[id].arrivals.data();
+              kernels.single[kind](layouts[kind], first, last, table, own);
+            });
+          });
     }
   }
 
-  std::vector<SharedSlab> slabs_;
-  Reordering order_;
-  Codes codes_;
-  cpu::KernelTable<T> kernels_;
-  cpu::KernelTable<T> scatter_kernels_;
-  ScratchSize scratch_size_;
+  CpuPlan<T> plan_;
   TermPlaces term_places_;
-  int requested_threads_;
-  mutable CpuScratch<T> own_scratch_;
+  CpuScratchShape scratch_shape_;
+  std::unique_ptr<CpuScratch<T>> own_scratch_;
 };
 
 }  // namespace
@@ -258,7 +211,7 @@ class CpuBackend final : public Backend<Element> {
 template <class T>
 std::unique_ptr<Backend<T>> make_cpu_backend(const BlockedMatrix& matrix,
                                              const BuildOptions& options) {
-  return std::make_unique<CpuBackend<T>>(matrix, options.threads);
+  return std::make_unique<CpuBackend<T>>(matrix, options);
 }
 
 template BackendMaker<float> make_cpu_backend<float>;

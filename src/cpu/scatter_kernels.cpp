@@ -4,9 +4,14 @@ namespace bitspmv::detail::cpu {
 
 template <class T>
 KernelTable<T> scatter_kernels(CodecId id) {
-  return make_table<T>(id, []<class Kind, class Codec>(Kind, Codec) {
-    return Kind::CpuKernels::template scatter<T, Codec>;
+  KernelTable<T> table;
+  Kinds::for_each([&]<class Kind>(Kind kind) {
+    with_codec<T>(id, [&]<class Codec>(Codec) {
+      table.single[kind] = Kind::CpuKernels::template scatter<T, Codec>;
+    });
+    table.many[kind] = &scatter_many<LayoutOf<Kind>, T>;
   });
+  return table;
 }
 
 template KernelTable<float> scatter_kernels<float>(CodecId);

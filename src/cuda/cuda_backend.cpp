@@ -8,6 +8,7 @@
 #include "bitspmv/error.hpp"
 #include "cuda/context.hpp"
 #include "cuda/entry_points.hpp"
+#include "cuda/many_launcher.hpp"
 #include "cuda/product_launcher.hpp"
 #include "cuda/runtime.hpp"
 #include "cuda/scratch.hpp"
@@ -15,6 +16,16 @@
 
 namespace bitspmv::detail {
 namespace {
+
+/// Whether the reads of x are what a product waits for. Vectors that are stored by columns would
+/// then only push each other from the cache.
+bool has_scattered_reads(const BlockedMatrix& matrix) {
+  const PanelCounts& segments = matrix.slabs.front().counts[id_of(Segments{})];
+  return matrix.order.places != nullptr || matrix.slabs.size() > 1 ||
+         matrix.slabs.front().layouts[Segments{}].cache.columns != nullptr ||
+         (2 * segments.entries > matrix.entries && 2 * segments.units > segments.blocks &&
+          matrix.plan.windowed_blocks * 2 < segments.blocks);
+}
 
 template <class Element>
 class CudaBackend final : public Backend<Element> {
@@ -25,7 +36,10 @@ class CudaBackend final : public Backend<Element> {
   CudaBackend(const BlockedMatrix& matrix, const BuildOptions& options)
       : ordinal_(options.ordinal),
         launcher_(matrix, options, ordinal_),
-        scratch_shape_{matrix.scratch, TermPlaces(matrix).count(), sizeof(T), sizeof(Term<T>)},
+        many_launcher_(matrix, options, ordinal_),
+        has_scattered_reads_(has_scattered_reads(matrix)),
+        scratch_shape_{matrix.scratch, TermPlaces(matrix).count(), sizeof(T), sizeof(Term<T>),
+                       scratch_width(options.vectors)},
         own_scratch_(scratch_shape_, ordinal_, options.stream) {}
   ~CudaBackend() override { while_destroying_.emplace(ordinal_, std::nothrow); }
 
@@ -48,8 +62,39 @@ class CudaBackend final : public Backend<Element> {
     }
   }
 
+  void multiply_many(const ManyRequest<T>& request) const override {
+    const CurrentGpu gpu(ordinal_, request.stream);
+    const ManyProduct<T>& product = request.product;
+    check_array(product.x.data, product.x.extent(product.cols, product.vectors), "X",
+                request.stream);
+    check_array(product.y.data, product.y.extent(product.rows, product.vectors), "Y",
+                request.stream);
+    check_array(product.alpha.in_memory, 1, "alpha", request.stream);
+    check_array(product.beta.in_memory, 1, "beta", request.stream);
+    if (is_faster_one_by_one(request)) {
+      for (int vector = 0; vector < product.vectors; ++vector)
+        queue(request.single(vector), nullptr);
+      return;
+    }
+    with_scratch(
+        many_launcher_.needs_scratch(product), request.scratch, request.stream,
+        [&](const ScratchArrays& scratch) { many_launcher_.launch_product(request, scratch); });
+  }
+
   [[nodiscard]] std::unique_ptr<Scratch> make_scratch() const override {
     return std::make_unique<CudaScratch>(scratch_shape_, 1, ordinal_, cudaStreamPerThread);
+  }
+
+  void prepare_vectors(int vectors, Stream stream) override {
+    ScratchShape wider = scratch_shape_;
+    wider.width = scratch_width(vectors);
+    if (wider.size.slots == 0 || wider.width <= scratch_shape_.width) return;
+    const CurrentGpu gpu(ordinal_, stream);
+    if (is_capturing(stream)) {
+      throw Error("prepare_vectors allocates, which a stream that is being captured cannot do");
+    }
+    own_scratch_.reshape(wider, ordinal_, stream);
+    scratch_shape_ = wider;
   }
 
  private:
@@ -66,40 +111,64 @@ class CudaBackend final : public Backend<Element> {
     return static_cast<const CudaScratch&>(scratch).arrays();
   }
 
+  void check_array(const T* data, std::int64_t size, const char* name, Stream stream) const {
+    if (data != nullptr) check_reachable(data, size * sizeof(T), name, ordinal_, stream);
+  }
+
   void check_memory(const Request<T>& request) const {
     const FusedProduct<T>& product = request.product;
-    const auto check_one = [&](const void* data, std::size_t bytes, const char* name) {
-      if (data != nullptr) check_reachable(data, bytes, name, ordinal_, request.stream);
+    const Epilogue<T>& epilogue = product.epilogue;
+    const Stream stream = request.stream;
+    check_array(product.x, product.cols, "x", stream);
+    check_array(product.y, product.rows, has_norm(request) ? "r" : "y", stream);
+    check_array(epilogue.b, product.rows, "b", stream);
+    check_array(epilogue.d, product.rows, "scale", stream);
+    check_array(epilogue.alpha.in_memory, 1, "alpha", stream);
+    check_array(epilogue.beta.in_memory, 1, "beta", stream);
+    check_array(epilogue.gamma.in_memory, 1, "gamma", stream);
+    if (!request.result_is_returned && request.result != nullptr) {
+      check_reachable(request.result, result_bytes(request), result_name(request), ordinal_,
+                      stream);
+    }
+  }
+
+  [[nodiscard]] bool is_faster_one_by_one(const ManyRequest<T>& request) const {
+    const ManyProduct<T>& product = request.product;
+    if (!product.has_contiguous_vectors()) return false;
+    const int width =
+        request.scratch != nullptr ? arrays_of(*request.scratch).width : scratch_shape_.width;
+    return product.vectors == 1 || product.scatters ||
+           (has_scattered_reads_ && !trial_number("T_NOLOOP", 0)) ||
+           (width == 1 && many_launcher_.needs_scratch(product));
+  }
+
+  /// Calls `launch(arrays)` with the workspace's scratch if there is one, or else with its own.
+  template <class Launch>
+  void with_scratch(bool is_needed, const Scratch* given, Stream stream,
+                    const Launch& launch) const {
+    const auto launch_with = [&](const ScratchArrays& scratch) {
+      try {
+        launch(scratch);
+      } catch (const Error&) {
+        clear_after_failure(scratch, stream);
+        throw;
+      }
     };
-    check_one(product.x, product.cols * sizeof(T), "x");
-    check_one(product.y, product.rows * sizeof(T), product.epilogue.subtracts ? "r" : "y");
-    check_one(product.epilogue.b, product.rows * sizeof(T), "b");
-    check_one(product.epilogue.d, product.rows * sizeof(T), "d");
-    check_one(product.epilogue.alpha.in_memory, sizeof(T), "alpha");
-    check_one(product.epilogue.beta.in_memory, sizeof(T), "beta");
-    if (!request.result_is_returned) {
-      check_one(request.result, result_bytes(request), result_name(request));
+    if (!is_needed) {
+      launch(ScratchArrays{});
+    } else if (given != nullptr) {
+      launch_with(arrays_of(*given));
+    } else {
+      own_scratch_.take_turn(stream, launch_with);
     }
   }
 
   void queue(const Request<T>& request, void* result) const {
-    const auto launch_with = [&](const ScratchArrays& scratch) {
-      try {
-        launcher_.launch_product(request, scratch, result);
-      } catch (const Error&) {
-        clear_after_failure(scratch, request.stream);
-        throw;
-      }
-    };
     const bool needs_scratch = request.product.reduction != Reduction::none ||
                                (!scratch_shape_.size.is_empty() && !skips_matrix(request.product));
-    if (!needs_scratch) {
-      launcher_.launch_product(request, {}, result);
-    } else if (request.scratch != nullptr) {
-      launch_with(arrays_of(*request.scratch));
-    } else {
-      own_scratch_.take_turn(request.stream, launch_with);
-    }
+    with_scratch(needs_scratch, request.scratch, request.stream, [&](const ScratchArrays& scratch) {
+      launcher_.launch_product(request, scratch, result);
+    });
   }
 
   void queue_and_wait(const Request<T>& request, void* place) const {
@@ -113,6 +182,8 @@ class CudaBackend final : public Backend<Element> {
   std::optional<CurrentGpu> while_destroying_;
   int ordinal_;
   ProductLauncher<T> launcher_;
+  ManyLauncher<T> many_launcher_;
+  bool has_scattered_reads_;
   ScratchShape scratch_shape_;
   mutable SharedScratch own_scratch_;
 };

@@ -1,11 +1,13 @@
 // The compiled kernels. Only the files in instances/ need nvcc.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
 #include "kernels/arrangement.hpp"
 #include "kernels/codecs.hpp"
+#include "kernels/cuda/many/tuning.hpp"
 #include "kernels/kinds.hpp"
 #include "kernels/product.hpp"
 
@@ -51,9 +53,17 @@ template <class T>
 [[nodiscard]] MatrixLaunches<FusedProduct<T>> scatter_launches(const Layouts& layouts,
                                                                CodecId codec);
 
+/// One kind's kernels for several vectors, one for each of `gpu::Loads`. They serve every codec.
+template <class Kind, class T>
+using ManyKernels = std::array<Kernel<LayoutOf<Kind>, ManyProduct<T>, gpu::Grouping>, 9>;
+
+template <class T>
+[[nodiscard]] PerKind<ManyKernels, T> many_kernels();
+
 template <class T>
 struct VectorKernels {
   Kernel<FusedProduct<T>> scale;
+  Kernel<ManyProduct<T>> scale_many;
   Kernel<Summation<T>> sum;
   Kernel<Reordering, T*, FusedProduct<T>> reorder;
   Kernel<Reordering, const T*, FusedProduct<T>> restore;

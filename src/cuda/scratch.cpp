@@ -57,11 +57,13 @@ CudaScratch::Offsets::Offsets(const ScratchShape& shape) {
   arrivals = after(cta_arrivals, sizeof(std::uint32_t));
   cta_sums = after(arrivals, shape.size.slots * sizeof(std::uint32_t));
   partials = after(cta_sums, max_summing_ctas * shape.term_bytes);
-  end = after(partials, shape.size.partials * shape.element_bytes);
+  end = after(partials, shape.size.partials * shape.width * shape.element_bytes);
 }
 
 CudaScratch::CudaScratch(const ScratchShape& shape, int copies, int ordinal, Stream stream)
-    : offsets_(shape), memory_(allocate_on_device(copies * offsets_.end, 1, ordinal)) {
+    : offsets_(shape),
+      width_(shape.width),
+      memory_(allocate_on_device(copies * offsets_.end, 1, ordinal)) {
   const CurrentGpu gpu(ordinal);
   const char* const action = "prepare scratch memory";
   check(cudaMemsetAsync(memory_.get(), 0, copies * offsets_.end, stream), action);
@@ -81,11 +83,17 @@ ScratchArrays CudaScratch::arrays(int copy) const {
           .vectors = start + offsets_.vectors,
           .cta_sums = start + offsets_.cta_sums,
           .cta_arrivals = reinterpret_cast<std::uint32_t*>(start + offsets_.cta_arrivals),
-          .result = start + offsets_.result};
+          .result = start + offsets_.result,
+          .width = width_};
 }
 
-SharedScratch::SharedScratch(const ScratchShape& shape, int ordinal, Stream stream)
-    : scratch_(shape, 2, ordinal, stream) {}
+SharedScratch::SharedScratch(const ScratchShape& shape, int ordinal, Stream stream) {
+  reshape(shape, ordinal, stream);
+}
+
+void SharedScratch::reshape(const ScratchShape& shape, int ordinal, Stream stream) {
+  scratch_.emplace_back(shape, 2, ordinal, stream);
+}
 
 SharedScratch::Queue& SharedScratch::join_queue(Stream stream) {
   const auto capture = capture_of(stream);

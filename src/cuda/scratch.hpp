@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <list>
 #include <mutex>
 
 #include "backend.hpp"
@@ -17,6 +18,7 @@ struct ScratchShape {
   std::int64_t terms;
   std::size_t element_bytes;
   std::size_t term_bytes;
+  int width = 1;  ///< the vectors that the slots have room for
 };
 
 /// The scratch of one product at a time.
@@ -29,6 +31,7 @@ struct ScratchArrays {
   void* cta_sums;
   std::uint32_t* cta_arrivals;
   void* result;  ///< on its way to the host
+  int width;
 };
 
 /// After a launch has failed: the kernels before it may still run, and may leave sums that no join
@@ -57,6 +60,7 @@ class CudaScratch final : public Scratch {
   };
 
   Offsets offsets_;
+  int width_;
   DeviceMemory memory_;
 };
 
@@ -68,12 +72,15 @@ class SharedScratch {
  public:
   SharedScratch(const ScratchShape& shape, int ordinal, Stream stream);
 
+  /// Later products use scratch of this shape. The old stays, since graphs may refer to it.
+  void reshape(const ScratchShape& shape, int ordinal, Stream stream);
+
   /// Calls `launch(arrays)`, which queues its kernels in `stream`.
   template <class Launch>
   void take_turn(Stream stream, const Launch& launch) {
     const std::scoped_lock lock(mutex_);
     Queue& queue = join_queue(stream);
-    launch(scratch_.arrays(&queue == &plain_queue_ ? 0 : 1));
+    launch(scratch_.back().arrays(&queue == &plain_queue_ ? 0 : 1));
     leave_queue(queue, stream);
   }
 
@@ -85,7 +92,7 @@ class SharedScratch {
 
   /// Its lock is not the turns', so a product that waits for its result holds up no queued one.
   [[nodiscard]] ResultPlace reserve_result() {
-    return {std::unique_lock(result_mutex_), scratch_.arrays().result};
+    return {std::unique_lock(result_mutex_), scratch_.back().arrays().result};
   }
 
  private:
@@ -105,7 +112,7 @@ class SharedScratch {
 
   std::mutex mutex_;
   std::mutex result_mutex_;
-  CudaScratch scratch_;  ///< for plain products, and for captured ones
+  std::list<CudaScratch> scratch_;  ///< each for plain products, and for captured ones
   Queue plain_queue_;
   std::array<Queue, tracked_captures> capture_queues_;  ///< the most recently used first
   unsigned long long highest_forgotten_ = 0;

@@ -8,6 +8,7 @@ set(BITSPMV_CUDA_SOURCES
   cuda/gpus.cpp
   cuda/instances/complex.cu
   cuda/instances/fused.cu
+  cuda/instances/many.cu
   cuda/instances/plain.cu
   cuda/instances/scatter.cu
   cuda/instances/vector.cu

@@ -46,6 +46,7 @@ endfunction()
 
 bitspmv_add_test_objects(bitspmv_conformance
   bad_input_test.cpp
+  bad_many_test.cpp
   bad_product_test.cpp
   complex_test.cpp
   concurrency_test.cpp
@@ -55,11 +56,13 @@ bitspmv_add_test_objects(bitspmv_conformance
   faults_test.cpp
   fused_test.cpp
   input_test.cpp
+  many_test.cpp
   matrix_test.cpp
   mixed_kinds_test.cpp
   operands_test.cpp
   properties/property_test.cpp
   properties/random_case.cpp
+  relax_test.cpp
   shapes_test.cpp
   steps_test.cpp
   storage_test.cpp
@@ -74,7 +77,7 @@ target_link_libraries(bitspmv_large_cases PUBLIC bitspmv_generators)
 # These replace operator new, which the real CUDA runtime and its tools must not meet.
 bitspmv_add_test_objects(bitspmv_allocation_cases allocation_test.cpp ../support/allocations.cpp)
 set(cuda_cases cuda/chain_test.cpp cuda/column_cache_test.cpp cuda/fused_streams_test.cpp
-               cuda/memory_test.cpp cuda/streams_test.cpp)
+               cuda/many_streams_test.cpp cuda/memory_test.cpp cuda/streams_test.cpp)
 
 bitspmv_add_conformance_program(cpu SOURCES instruction_set_check.cpp x_reads_test.cpp
                                 LIBRARIES bitspmv_large_cases bitspmv_allocation_cases bitspmv)

@@ -87,8 +87,14 @@ TEST_P(AllocationWithSteps, NoneInProducts) {
   const auto subject = SolverSubject::build(small_mesh(GetParam()), GetParam().with_threads(1));
   EXPECT_TRUE(subject->is_exact({}));  // The emulator starts its threads.
   const auto prepared = subject->prepare(subject->with_integers({.step = Step::dot}));
+  const auto sweep = subject->prepare(subject->with_integers({.step = Step::relax}));
+  subject->prepare_vectors(4);
+  const auto many = subject->prepare(subject->columns_with_integers({}, 5),
+                                     {5, Order::column_major, Order::row_major});
   const std::int64_t before = allocations_made();
   prepared->run();
+  sweep->run();
+  many->run();
   EXPECT_EQ(allocations_made(), before);
 }
 

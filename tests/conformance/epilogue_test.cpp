@@ -1,5 +1,5 @@
-// y ← α·d∘(b − A·x) + β·y + γ·x with each choice of parts. The public products use only some, so
-// these cases go straight to the back end.
+// y ← α·d∘(b − A·x) + β·y + γ·x with each choice of parts. No public product has them all and a
+// reduction too, so these cases go straight to the back end.
 #include <cmath>
 
 #include "tests/support/geometry.hpp"
@@ -43,7 +43,7 @@ void expect_exact_epilogues(const Csr<double>& a, const Variant& variant) {
       const auto size = static_cast<std::int32_t>(a.rows);
       const detail::Epilogue<T> epilogue{.alpha = {2},
                                          .beta = {if_has(has_beta, T{-3})},
-                                         .gamma = if_has(has_gamma, T{5}),
+                                         .gamma = {if_has(has_gamma, T{5})},
                                          .subtracts = true,
                                          .b = if_has(has_b, placed_b.span().data()),
                                          .d = if_has(has_d, placed_d.span().data())};

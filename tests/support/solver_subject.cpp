@@ -6,7 +6,7 @@
 
 #include "bench/validation/apply_op.hpp"
 #include "bench/validation/error_bound.hpp"
-#include "tests/support/guarded_vector.hpp"
+#include "tests/support/many_job.hpp"
 
 namespace bitspmv::test {
 namespace {
@@ -19,6 +19,7 @@ using Precise = std::complex<long double>;
 constexpr Number poison{nan, nan};
 
 bool is_residual(const Job& job) { return job.step >= Step::residual; }
+bool has_no_result(const Job& job) { return job.step == Step::multiply || job.step == Step::relax; }
 bool is_finite(Precise number) { return std::isfinite(number.real() + number.imag()); }
 
 Numbers paired(const Vector& real, const Vector& imaginary) {
@@ -28,61 +29,6 @@ Numbers paired(const Vector& real, const Vector& imaginary) {
 }
 
 template <class T>
-T narrowed(Number number) {
-  if constexpr (std::is_floating_point_v<T>) {
-    return static_cast<T>(number.real());
-  } else {
-    return static_cast<T>(number);
-  }
-}
-
-template <class T>
-std::vector<T> narrowed(const Numbers& numbers) {
-  std::vector<T> narrow(numbers.size());
-  for (std::size_t i = 0; i < numbers.size(); ++i) narrow[i] = narrowed<T>(numbers[i]);
-  return narrow;
-}
-
-/// Guarded numbers that have no more than their type's alignment.
-template <class T>
-class Stored {
- public:
-  explicit Stored(const Numbers& numbers) : parts_(parts_of(narrowed<T>(numbers)), odd_guard) {}
-
-  [[nodiscard]] std::span<T> span() {
-    return {reinterpret_cast<T*>(parts_.span().data()), parts_.span().size() / width};
-  }
-  [[nodiscard]] OnDevice<T> place(std::size_t i = 0) { return on_device(span().data() + i); }
-
-  [[nodiscard]] Numbers read(Stream stream) const {
-    const std::vector<Real<T>> parts = parts_.read(stream);
-    Numbers numbers(parts.size() / width);
-    for (std::size_t i = 0; i < numbers.size(); ++i) {
-      numbers[i] = {parts[i * width], width == 2 ? parts[i * width + 1] : 0};
-    }
-    return numbers;
-  }
-
-  [[nodiscard]] bool holds(const Numbers& numbers, Stream stream) const {
-    return same_bits(narrowed<T>(read(stream)), narrowed<T>(numbers));
-  }
-
-  void write(const Numbers& numbers, Stream stream) {
-    parts_.write(parts_of(narrowed<T>(numbers)), stream);
-  }
-
- private:
-  static constexpr std::size_t width = std::is_floating_point_v<T> ? 1 : 2;
-  static constexpr std::size_t odd_guard = 129;
-
-  static std::span<const Real<T>> parts_of(const std::vector<T>& numbers) {
-    return {reinterpret_cast<const Real<T>*>(numbers.data()), numbers.size() * width};
-  }
-
-  GuardedVector<Real<T>> parts_;
-};
-
-template <class T>
 class TypedJob final : public PreparedJob {
  public:
   TypedJob(const Matrix<T>& matrix, const Job& job)
@@ -90,8 +36,9 @@ class TypedJob final : public PreparedJob {
         job_(job),
         x_(job.x),
         y_(job.step == Step::residual ? Numbers(job.y.size(), poison) : job.y),
-        b_(job.y),
-        scalars_({job.alpha, job.beta}),
+        b_(job.step == Step::relax ? job.b : job.y),
+        scale_(job.scale),
+        scalars_({job.alpha, job.beta, job.gamma}),
         dot_({poison}),
         norm_({poison}) {}
 
@@ -103,7 +50,13 @@ class TypedJob final : public PreparedJob {
       options.alpha = scalars_.place(0);
       options.beta = scalars_.place(1);
     }
-    if (job_.step == Step::multiply) {
+    if (job_.step == Step::relax) {
+      const Scalar<T> gamma =
+          job_.scalars == Place::device ? Scalar<T>(scalars_.place(2)) : narrowed<T>(job_.gamma);
+      matrix_.relax(
+          x_.span(), y_.span(),
+          {b_.span(), scale_.span(), options.alpha, options.beta, gamma, stream, workspace});
+    } else if (job_.step == Step::multiply) {
       matrix_.multiply(x_.span(), y_.span(), options);
     } else if (job_.result == Place::device) {
       matrix_.multiply_dot(x_.span(), y_.span(), dot_.place(), options);
@@ -113,12 +66,12 @@ class TypedJob final : public PreparedJob {
   }
 
   void set_scalars(Number alpha, Number beta, Stream stream) override {
-    scalars_.write({alpha, beta}, stream);
+    scalars_.write({alpha, beta, job_.gamma}, stream);
   }
 
   [[nodiscard]] Outcome outcome(Stream stream) const override {
     EXPECT_TRUE(x_.holds(job_.x, stream)) << "x was written";
-    EXPECT_TRUE(b_.holds(job_.y, stream)) << "b was written";
+    EXPECT_TRUE(b_.holds(job_.step == Step::relax ? job_.b : job_.y, stream)) << "b was written";
     const Number stored = is_residual(job_) ? norm_.read(stream)[0] : dot_.read(stream)[0];
     return {y_.read(stream), job_.result == Place::device ? stored : returned_};
   }
@@ -138,6 +91,7 @@ class TypedJob final : public PreparedJob {
   Stored<T> x_;
   Stored<T> y_;
   Stored<T> b_;
+  Stored<T> scale_;
   Stored<T> scalars_;
   Stored<T> dot_;
   Stored<Real<T>> norm_;
@@ -205,9 +159,15 @@ class TypedSubject final : public SolverSubject {
   [[nodiscard]] const Plan& plan() const override { return matrix_.plan(); }
   [[nodiscard]] Workspace workspace() const override { return matrix_.workspace(); }
   void prepare_transpose() override { matrix_.prepare_transpose(); }
+  void prepare_vectors(int vectors) override { matrix_.prepare_vectors(vectors); }
 
   [[nodiscard]] std::unique_ptr<PreparedJob> prepare(const Job& job) const override {
     return std::make_unique<TypedJob<T>>(matrix_, job);
+  }
+
+  [[nodiscard]] std::unique_ptr<PreparedJob> prepare(const std::vector<Job>& columns,
+                                                     const Spread& spread) const override {
+    return std::make_unique<ManyJob<T>>(matrix_, columns, spread);
   }
 
   [[nodiscard]] AssertionResult is_exact(const Job& job, const Outcome& outcome) const override {
@@ -217,18 +177,18 @@ class TypedSubject final : public SolverSubject {
       return AssertionFailure() << "y[" << row << "] is " << outcome.y[row] << ", expected "
                                 << exact.value(row) << " in " << job;
     }
-    if (job.step == Step::multiply) return AssertionSuccess();
+    if (has_no_result(job)) return AssertionSuccess();
     const Precise result = reduce_as_given(job, outcome.y).value;
     if (is_residual(job)) return has_result(job, outcome, result, epsilon * result.real());
     return has_result(job, outcome, Number(narrowed<T>(Number(result))), 0);
   }
 
-  [[nodiscard]] AssertionResult is_within_bound(const Job& job) const override {
-    const Outcome outcome = run(job);
+  [[nodiscard]] AssertionResult is_within_bound(const Job& job,
+                                                const Outcome& outcome) const override {
     if (const auto mismatch = judge(job).first_mismatch(narrowed<T>(outcome.y))) {
       return AssertionFailure() << *mismatch << " in " << job;
     }
-    if (job.step == Step::multiply) return AssertionSuccess();
+    if (has_no_result(job)) return AssertionSuccess();
     const auto [result, magnitude] = reduce_as_given(job, outcome.y);
     const double relative = validation::gamma<Number>(std::ssize(job.y) + 2);
     return has_result(job, outcome, result, relative * magnitude + epsilon * std::abs(result));
@@ -238,10 +198,27 @@ class TypedSubject final : public SolverSubject {
   static constexpr long double epsilon = std::numeric_limits<Real<T>>::epsilon();
 
   [[nodiscard]] validation::Reference<T> judge(const Job& job) const {
+    if (job.step == Step::relax) return judge_relaxation(job);
     const Csr<T> a = validation::apply_op(csr_.view(), job.op);
     return {a.view(), narrowed<T>(job.x), narrowed<T>(job.y),
             narrowed<T>(is_residual(job) ? -1 : job.alpha),
             narrowed<T>(is_residual(job) ? 1 : job.beta)};
+  }
+
+  /// As −α·(d∘A)·x plus all the rest, which is exact on small integers.
+  [[nodiscard]] validation::Reference<T> judge_relaxation(const Job& job) const {
+    Csr<T> scaled = csr_;
+    const std::vector<T> x = narrowed<T>(job.x);
+    const T alpha = narrowed<T>(job.alpha);
+    std::vector<T> rest(x.size());
+    for (std::size_t row = 0; row < x.size(); ++row) {
+      const T d = narrowed<T>(job.scale.empty() ? 1 : job.scale[row]);
+      for (auto k = scaled.offsets[row]; k < scaled.offsets[row + 1]; ++k) scaled.values[k] *= d;
+      if (!job.b.empty()) rest[row] += alpha * d * narrowed<T>(job.b[row]);
+      if (job.beta != 0.0) rest[row] += narrowed<T>(job.beta) * narrowed<T>(job.y[row]);
+      if (job.gamma != 0.0) rest[row] += narrowed<T>(job.gamma) * x[row];
+    }
+    return {scaled.view(), x, rest, -alpha, T{1}};
   }
 
   static Reduced reduce_as_given(const Job& job, const Numbers& y) {
@@ -271,12 +248,19 @@ std::unique_ptr<SolverSubject> build_with_parts(const Csr<Number>& a, const Vari
 }  // namespace
 
 std::ostream& operator<<(std::ostream& out, const Job& job) {
-  constexpr std::array steps{"multiply", "multiply_dot", "residual", "residual in place"};
+  constexpr std::array steps{"multiply", "multiply_dot", "relax", "residual", "residual in place"};
   constexpr std::array ops{"A", "the transpose", "the adjoint"};
   return out << steps.at(static_cast<std::size_t>(job.step)) << " with "
              << ops.at(static_cast<std::size_t>(job.op)) << ", alpha " << job.alpha << " and beta "
              << job.beta << (job.scalars == Place::device ? " on the device" : "")
              << (job.result == Place::host ? ", returned" : "");
+}
+
+std::ostream& operator<<(std::ostream& out, const Spread& spread) {
+  const auto name = [](Order order) { return order == Order::row_major ? "rows" : "columns"; };
+  return out << spread.vectors << " vectors, X by " << name(spread.x_order) << " and Y by "
+             << name(spread.y_order) << ", with gaps of " << spread.gap
+             << (spread.is_aligned ? "" : ", unaligned");
 }
 
 bool same_bits(const Outcome& left, const Outcome& right) {
@@ -301,6 +285,10 @@ Job SolverSubject::with_vectors(Job job, Vector (*parts)(std::int64_t, unsigned)
   const std::int64_t y_size = job.op == Op::none ? rows_ : cols_;
   job.x = paired(parts(x_size, 4 * seed + 3), parts(x_size, 4 * seed + 4));
   job.y = paired(parts(y_size, 4 * seed + 5), parts(y_size, 4 * seed + 6));
+  if (job.step == Step::relax) {
+    job.b = paired(parts(y_size, 4 * seed + 7), parts(y_size, 4 * seed + 8));
+    job.scale = paired(parts(y_size, 4 * seed + 9), parts(y_size, 4 * seed + 10));
+  }
   if (!is_residual(job) && job.beta == 0.0) job.y.assign(y_size, poison);
   return job;
 }
@@ -314,6 +302,48 @@ Job SolverSubject::with_reals(Job job) const { return with_vectors(std::move(job
 AssertionResult SolverSubject::is_exact(const Job& job) const {
   const Job complete = job.x.empty() && job.y.empty() ? with_integers(job) : job;
   return is_exact(complete, run(complete));
+}
+
+AssertionResult SolverSubject::is_within_bound(const Job& job) const {
+  return is_within_bound(job, run(job));
+}
+
+std::vector<Job> SolverSubject::columns_with_integers(const Job& job, int count) const {
+  std::vector<Job> columns(count);
+  for (int i = 0; i < count; ++i) columns[i] = with_integers(job, i);
+  return columns;
+}
+
+std::vector<Job> SolverSubject::columns_with_reals(const Job& job, int count) const {
+  std::vector<Job> columns(count);
+  for (int i = 0; i < count; ++i) columns[i] = with_vectors(job, reals, i);
+  return columns;
+}
+
+Outcome SolverSubject::run(const std::vector<Job>& columns, const Spread& spread) const {
+  const auto prepared = prepare(columns, spread);
+  prepared->run();
+  return prepared->outcome(nullptr);
+}
+
+Outcome column_of(const Outcome& outcome, const std::vector<Job>& columns, std::size_t i) {
+  const auto rows = std::ssize(columns[i].y);
+  const auto first = outcome.y.begin() + static_cast<std::int64_t>(i) * rows;
+  return {{first, first + rows}, 0};
+}
+
+AssertionResult SolverSubject::is_exact(const std::vector<Job>& columns,
+                                        const Outcome& outcome) const {
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    AssertionResult result = is_exact(columns[i], column_of(outcome, columns, i));
+    if (!result) return result << ", in column " << i;
+  }
+  return AssertionSuccess();
+}
+
+AssertionResult SolverSubject::are_exact(const Job& job, const Spread& spread) const {
+  const std::vector<Job> columns = columns_with_integers(job, spread.vectors);
+  return is_exact(columns, run(columns, spread)) << " of " << spread;
 }
 
 Csr<Number> with_imaginary_integers(const Csr<double>& a) {

@@ -18,7 +18,7 @@ namespace bitspmv::test {
 using Number = std::complex<double>;
 using Numbers = std::vector<Number>;
 
-enum class Step { multiply, dot, residual, residual_in_place };
+enum class Step { multiply, dot, relax, residual, residual_in_place };
 enum class Place { host, device };
 
 struct Job {
@@ -29,9 +29,22 @@ struct Job {
   Place scalars = Place::host;
   Place result = Place::device;
   Numbers x{};
-  Numbers y{};  ///< or b
+  Numbers y{};       ///< or a residual's b
+  Number gamma = 1;  ///< this and the rest are for `relax`
+  Numbers b{};
+  Numbers scale{};
 };
 
+/// How the columns of a product with several vectors lie in memory.
+struct Spread {
+  int vectors;
+  Order x_order = Order::row_major;
+  Order y_order = x_order;
+  int gap = 0;  ///< elements between the rows, or the columns
+  bool is_aligned = true;
+};
+
+std::ostream& operator<<(std::ostream& out, const Spread& spread);
 std::ostream& operator<<(std::ostream& out, const Job& job);
 
 struct Outcome {
@@ -40,6 +53,10 @@ struct Outcome {
 };
 
 [[nodiscard]] bool same_bits(const Outcome& left, const Outcome& right);
+
+/// With several vectors, an outcome's y holds one column after another.
+[[nodiscard]] Outcome column_of(const Outcome& outcome, const std::vector<Job>& columns,
+                                std::size_t i);
 
 /// One job, with all its operands already in the back end's memory.
 class PreparedJob {
@@ -74,6 +91,7 @@ class SolverSubject {
   [[nodiscard]] virtual const Plan& plan() const = 0;
   [[nodiscard]] virtual Workspace workspace() const = 0;
   virtual void prepare_transpose() = 0;
+  virtual void prepare_vectors(int vectors) = 0;
   [[nodiscard]] virtual std::unique_ptr<PreparedJob> prepare(const Job& job) const = 0;
   [[nodiscard]] Outcome run(const Job& job) const;
 
@@ -86,10 +104,22 @@ class SolverSubject {
   [[nodiscard]] virtual testing::AssertionResult is_exact(const Job& job,
                                                           const Outcome& outcome) const = 0;
   /// Whether y is within the bound, and the result within that of a sum of y's terms in doubles.
-  [[nodiscard]] virtual testing::AssertionResult is_within_bound(const Job& job) const = 0;
+  [[nodiscard]] virtual testing::AssertionResult is_within_bound(const Job& job,
+                                                                 const Outcome& outcome) const = 0;
+  [[nodiscard]] testing::AssertionResult is_within_bound(const Job& job) const;
 
   /// A job that has no vectors gets `with_integers`.
   [[nodiscard]] testing::AssertionResult is_exact(const Job& job) const;
+
+  // The same for `multiply_many`. Each column is a job, and they differ only in their vectors.
+  [[nodiscard]] std::vector<Job> columns_with_integers(const Job& job, int count) const;
+  [[nodiscard]] std::vector<Job> columns_with_reals(const Job& job, int count) const;
+  [[nodiscard]] virtual std::unique_ptr<PreparedJob> prepare(const std::vector<Job>& columns,
+                                                             const Spread& spread) const = 0;
+  [[nodiscard]] Outcome run(const std::vector<Job>& columns, const Spread& spread) const;
+  [[nodiscard]] testing::AssertionResult is_exact(const std::vector<Job>& columns,
+                                                  const Outcome& outcome) const;
+  [[nodiscard]] testing::AssertionResult are_exact(const Job& job, const Spread& spread) const;
 
  protected:
   explicit SolverSubject(const Csr<Number>& a) : rows_(a.rows), cols_(a.cols) {}

@@ -1,7 +1,8 @@
-// Defines each kind's `GpuKernels`, which has two function templates:
+// Defines each kind's `GpuKernels`, which has three templates:
 //
 //   forward<Codec, AnyProduct>(layout)   the `Launches` of y ← epilogue(A·x)
 //   scatter<Codec, T>(layout)            those of y += α·Aᵀ·x
+//   Walk<T>                              goes through a block's rows, for several vectors
 //
 // Several files instantiate what is here, so that they compile side by side.
 #pragma once

@@ -3,11 +3,15 @@
 #include "cuda/instances/warp_per_block.hpp"
 #include "kernels/cuda/band.cuh"
 #include "kernels/cuda/band_scatter.cuh"
+#include "kernels/cuda/many/band.cuh"
 #include "kernels/cuda/mirrored_band.cuh"
 
 namespace bitspmv::detail {
 
 struct Bands::GpuKernels {
+  template <class T>
+  using Walk = gpu::BandWalk<T>;
+
   template <class Codec, class AnyProduct, class T = typename AnyProduct::Value>
   static Launches<Bands, AnyProduct> forward(const BandLayout& layout) {
     if constexpr (has_large_codes<Codec>) {

@@ -2,11 +2,15 @@
 
 #include "cuda/instances/warp_per_block.hpp"
 #include "kernels/cuda/entry_scatter.cuh"
+#include "kernels/cuda/many/node.cuh"
 #include "kernels/cuda/node.cuh"
 
 namespace bitspmv::detail {
 
 struct Nodes::GpuKernels {
+  template <class T>
+  using Walk = gpu::NodeWalk<T>;
+
   template <class Codec, class AnyProduct, class T = typename AnyProduct::Value>
   static Launches<Nodes, AnyProduct> forward(const NodeLayout& layout) {
     using Tuning = gpu::NodeTuning<T>;

@@ -3,12 +3,16 @@
 #include "cuda/instances/warp_per_block.hpp"
 #include "kernels/cuda/cached_segment.cuh"
 #include "kernels/cuda/join.cuh"
+#include "kernels/cuda/many/segment.cuh"
 #include "kernels/cuda/segment.cuh"
 #include "kernels/cuda/segment_scatter.cuh"
 
 namespace bitspmv::detail {
 
 struct Segments::GpuKernels {
+  template <class T>
+  using Walk = gpu::SegmentWalk<T>;
+
   template <class Codec, class AnyProduct, class T = typename AnyProduct::Value>
   static Launches<Segments, AnyProduct> forward(const SegmentLayout& layout) {
     using Usual = gpu::SegmentTuning<T, is_fused<AnyProduct>, false>;

@@ -1,12 +1,16 @@
 #pragma once
 
 #include "cuda/instances/warp_per_block.hpp"
+#include "kernels/cuda/many/tile.cuh"
 #include "kernels/cuda/tile.cuh"
 #include "kernels/cuda/tile_scatter.cuh"
 
 namespace bitspmv::detail {
 
 struct Tiles::GpuKernels {
+  template <class T>
+  using Walk = gpu::TileWalk<T>;
+
   template <class Codec, class AnyProduct, class T = typename AnyProduct::Value>
   static Launches<Tiles, AnyProduct> forward(const TileLayout& layout) {
     using Tuning = gpu::TileTuning<T, Codec, is_fused<AnyProduct>>;

@@ -12,6 +12,8 @@ VectorKernels<T> vector_kernels() {
   constexpr int rows = threads * gpu::reordering_lane_rows;
   return {{&gpu::scale_kernel<T>, gpu::scale_cta_threads, gpu::scale_cta_threads, 0,
            EarlyReads::anything},
+          {&gpu::scale_many_kernel<T>, gpu::scale_cta_threads, gpu::scale_cta_threads, 0,
+           EarlyReads::anything},
           {&gpu::sum_kernel<T>, Sum::cta_threads, Sum::cta_threads * Sum::terms_in_flight,
            Sum::shared_bytes, EarlyReads::indices},
           {&gpu::reorder_kernel<T>, threads, rows, 0, EarlyReads::indices},

@@ -83,6 +83,7 @@ class Trial {
     }
     if (!scatters) matrix_.prepare_transpose();
     check_product(dice_.among({Op::transpose, Op::adjoint}));
+    if (dice_.one_in(4)) check_many(dice_.among({Op::none, Op::none, Op::adjoint}));
   }
 
  private:
@@ -147,6 +148,34 @@ class Trial {
         << ", β " << beta;
     if (step == Step::dot) check_sum(reduced, given_x, result);
     if (step == Step::residual) check_sum(reduced * reduced, result, result);
+  }
+
+  /// Only one column, chosen at random, is judged. The others are there to get in its way.
+  void check_many(Op op) {
+    const Csr<T> a = validation::apply_op(expected_.view(), op);
+    const int vectors = a.rows + a.cols > 20'000 ? 2 : dice_.among({2, 3, 4, 8, 11});
+    const std::int64_t judged = dice_.below(vectors);
+    const Order order = dice_.among({Order::row_major, Order::row_major, Order::column_major});
+    const auto column_of = [&](const std::vector<T>& all) {
+      std::vector<T> column(all.size() / vectors);
+      for (std::int64_t i = 0; i < std::ssize(column); ++i) {
+        column[i] =
+            all[order == Order::row_major ? i * vectors + judged : judged * std::ssize(column) + i];
+      }
+      return column;
+    };
+    matrix_.prepare_vectors(dice_.among({1, vectors, vectors}));
+    const T alpha = draw_scalar();
+    const T beta = draw_scalar();
+    const std::vector<T> given_x = draw_vector(a.cols * vectors);
+    const std::vector<T> given_y = draw_vector(a.rows * vectors);
+    GuardedVector<T> x(given_x, dice_.among({0, 0, 1}));
+    GuardedVector<T> y(given_y, dice_.among({0, 0, 1}));
+    matrix_.multiply_many({a.cols, vectors, x.span(), order}, {a.rows, vectors, y.span(), order},
+                          {.op = op, .alpha = alpha, .beta = beta});
+    EXPECT_TRUE(is_right(a, column_of(given_x), column_of(given_y), alpha, beta,
+                         column_of(y.read()), case_.numbers <= Numbers::small_integers))
+        << "column " << judged << " of " << vectors;
   }
 
   static void check_sum(Complex actual, const std::vector<T>& left, const std::vector<T>& right) {

@@ -1,0 +1,77 @@
+// Bands times several vectors: four rows at a time go through the diagonals.
+#pragma once
+
+#include "kernels/cpu/many/round.hpp"
+
+namespace bitspmv::detail::cpu {
+
+/// values[i] ← the 32 values of the block's diagonal i, some of them in `room`.
+template <class Pack, class T>
+void find_diagonals(const BandLayout& layout, std::int64_t index, const Decoder<T>& decoder,
+                    const T** values, T* room) {
+  const BandBlock block = layout.blocks[index];
+  if (layout.places == nullptr) {
+    const T* const all =
+        decoder.values(block.first_diagonal() * band_rows, block.diagonals() * band_rows, room);
+    for (int i = 0; i < block.diagonals(); ++i) values[i] = all + i * band_rows;
+    return;
+  }
+  const std::int64_t first = layout.first_values[index];
+  for (int i = 0; i < block.diagonals(); ++i, room += band_rows) {
+    const auto [low, high] = layout.places[block.first_diagonal() + i];
+    if (low == high) {
+      values[i] = decoder.values(first + low, band_rows, room);
+      continue;
+    }
+    const int split = DiagonalPlace::low_lanes(layout.diagonals[block.first_diagonal() + i].offset);
+    decoder.copy(first + low, split, room);
+    decoder.copy(first + high + split, band_rows - split, room + split);
+    values[i] = room;
+  }
+}
+
+template <class Pack, class T>
+void sum_band_rows(const BandBlock& block, const Diagonal* diagonals, const T* const* values,
+                   const Round<Pack>& round, Pack (&rows)[band_rows]) {
+  constexpr int together = 4;
+  const Pack zero = Pack::broadcast(0);
+  for (int first = 0; first < band_rows; first += together) {
+    Pack sums[together] = {zero, zero, zero, zero};
+    for (int i = 0; i < block.diagonals(); ++i) {
+      const std::uint32_t bits = diagonals[i].bitmap >> first;
+      const T* const four = values[i] + first;
+      prefetch_ahead<1>(four);
+#pragma GCC unroll 4
+      for (int k = 0; k < together; ++k) {
+        if ((bits >> k & 1U) == 0) continue;
+        sums[k] =
+            sums[k].add_product(Pack::broadcast(four[k]),
+                                round.x_for(block.first_row + first + k + diagonals[i].offset));
+      }
+    }
+#pragma GCC unroll 4
+    for (int k = 0; k < together; ++k) rows[first + k] = sums[k];
+  }
+}
+
+template <class Pack, class T = typename Pack::Element>
+BITSPMV_FLATTEN void multiply_bands_many(const BandLayout& layout, std::int64_t first,
+                                         std::int64_t last, const ManyProduct<T>& product) {
+  const Decoder<T> decoder(layout.codes, product);
+  T room[max_block_diagonals * band_rows];
+  const T* values[max_block_diagonals];
+  for (std::int64_t index = first; index < last; ++index) {
+    const BandBlock block = layout.blocks[index];
+    find_diagonals<Pack>(layout, index, decoder, values, room);
+    for (int vector = 0; vector < product.vectors; vector += pack_lanes) {
+      const Round<Pack> round(product, vector);
+      Pack sums[band_rows];
+      sum_band_rows(block, layout.diagonals + block.first_diagonal(), values, round, sums);
+      round.finish(block.slot, block.first_row, sums);
+    }
+    if (block.slot != no_slot)
+      join_many(product, layout.joins, band_rows, block.slot, block.first_row);
+  }
+}
+
+}  // namespace bitspmv::detail::cpu

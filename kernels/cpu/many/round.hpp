@@ -1,0 +1,84 @@
+// With several vectors, a pack holds one row of 8 of them. X must be stored by rows. A block is
+// multiplied in rounds of 8 vectors, of which only the first reads it from memory.
+#pragma once
+
+#include "kernels/cpu/target.hpp"
+
+namespace bitspmv::detail::cpu {
+
+template <class Pack, class T = typename Pack::Element>
+class Round {
+ public:
+  Round(const ManyProduct<T>& product, int first_vector)
+      : product_(product),
+        x_(product.x.data + first_vector),
+        x_step_(product.x.row_step),
+        order_(product.order),
+        first_vector_(first_vector),
+        count_(std::min(pack_lanes, product.vectors - first_vector)) {}
+
+  [[nodiscard]] std::int32_t columns() const { return product_.cols; }
+
+  /// The row of X that starts `offset` elements into it.
+  [[nodiscard]] Pack x_at(std::int64_t offset) const {
+    return Pack::load_first(x_ + offset, count_);
+  }
+  /// The row of X for a stored column.
+  [[nodiscard]] Pack x_for(std::int32_t column) const {
+    return x_at(order_.original(column) * x_step_);
+  }
+
+  /// Writes the `rows` rows from `first_row`, whose sums are `sums_of(0)`, `sums_of(1)` and so on.
+  template <class SumsOf>
+  void write(std::int32_t first_row, int rows, const SumsOf& sums_of) const {
+    const Vectors<T> y = product_.y;
+    const T beta = product_.beta.value;
+    const Pack alpha = Pack::broadcast(product_.alpha.value);
+    const bool reads_y = !(beta == T{0});
+    const bool is_atomic = product_.atomic;
+    for (int row = 0; row < rows; ++row) {
+      T* const y_row = y.at(order_.original(first_row + row), first_vector_);
+      Pack results = alpha * sums_of(row);
+      if (y.vector_step == 1 && !is_atomic) {
+        if (reads_y)
+          results = results.add_product(Pack::broadcast(beta), Pack::load_first(y_row, count_));
+        results.store_first(y_row, count_);
+        continue;
+      }
+      T each[pack_lanes];
+      results.store(each);
+      for (int i = 0; i < count_; ++i) {
+        T& element = y_row[i * y.vector_step];
+        if (is_atomic) {
+          add_atomically(element, each[i]);
+        } else {
+          element = reads_y ? each[i] + beta * element : each[i];
+        }
+      }
+    }
+  }
+
+  /// Leaves one row's partial sums in a slot.
+  void leave(std::int32_t slot, int slot_width, int row, const Pack& sums) const {
+    sums.store_first(
+        product_.partials + product_.place_in_slot(slot, slot_width, row) + first_vector_, count_);
+  }
+
+  /// Finishes a strip. With a slot, `sums` are partial.
+  template <int width>
+  void finish(std::int32_t slot, std::int32_t first_row, const Pack (&sums)[width]) const {
+    const int rows = std::min(width, product_.rows - first_row);
+    if (slot == no_slot) return write(first_row, rows, [&](int row) { return sums[row]; });
+    for (int row = 0; row < rows; ++row) leave(slot, width, row, sums[row]);
+  }
+
+ private:
+  const ManyProduct<T>& product_;
+  const T* x_;
+  std::int64_t x_step_;
+  Reordering order_;
+  int first_vector_;
+  int count_;
+};
+
+}  // namespace bitspmv::detail::cpu

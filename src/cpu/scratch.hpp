@@ -1,0 +1,78 @@
+// The memory that one product needs on the CPU while it runs.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "backend.hpp"
+#include "support/host_memory.hpp"
+#include "term_places.hpp"
+
+namespace bitspmv::detail {
+
+/// Vectors that are stored by columns are copied into rows this many at a time.
+inline constexpr int staged_vectors = 8;
+
+struct CpuScratchShape {
+  explicit CpuScratchShape(const BlockedMatrix& matrix)
+      : size(matrix.scratch), terms(TermPlaces(matrix).count()), cols(matrix.cols) {
+    for (const Slab& slab : matrix.slabs) {
+      packed_x = std::max<std::int64_t>(packed_x, slab.layouts[Segments{}].cache.size);
+      Kinds::for_each(
+          [&](auto kind) { has_slots[id_of(kind)] |= slab.layouts[kind].joins != nullptr; });
+    }
+  }
+
+  ScratchSize size;
+  std::int64_t terms;
+  std::int64_t cols;
+  std::int64_t packed_x = 0;
+  std::array<bool, Kinds::size> has_slots{};
+};
+
+template <class T>
+struct CpuScratch final : Scratch {
+  /// Each kind has its own, so that no thread waits for another to finish a kind.
+  struct Slots {
+    std::vector<T> partials;
+    std::vector<std::uint32_t> arrivals;
+  };
+
+  CpuScratch(const CpuScratchShape& shape, int most_vectors)
+      : width(scratch_width(most_vectors)), terms(shape.terms), packed_x(shape.packed_x) {
+    vectors.reserve(shape.size.vector_elements);
+    prefer_huge_pages(vectors.data(), shape.size.vector_elements * sizeof(T));
+    vectors.resize(shape.size.vector_elements);
+    for (KindId id = 0; id < Kinds::size; ++id) {
+      if (!shape.has_slots[id]) continue;
+      slots[id].partials.resize(shape.size.partials * width,
+                                T(std::numeric_limits<float>::quiet_NaN()));
+      slots[id].arrivals.resize(shape.size.slots);
+    }
+    if (width == 1) return;
+    // It is not touched here, so it takes no pages from a caller whose vectors are stored by rows.
+    const std::size_t bytes = shape.cols * std::min(width, staged_vectors) * sizeof(T);
+    constexpr std::size_t cache_line = 64;
+    std::size_t room = bytes + cache_line;
+    staging = std::make_unique_for_overwrite<std::byte[]>(room);
+    void* start = staging.get();
+    staged_x = static_cast<T*>(std::align(cache_line, bytes, start, room));
+    prefer_huge_pages(staged_x, bytes);
+  }
+
+  std::mutex mutex;
+  int width;  ///< the vectors that the slots have room for
+  std::array<Slots, Kinds::size> slots;
+  std::vector<Term<T>> terms;
+  std::vector<T> vectors;
+  std::vector<T> packed_x;
+  std::unique_ptr<std::byte[]> staging;
+  T* staged_x = nullptr;  ///< in `staging`
+};
+
+}  // namespace bitspmv::detail
