@@ -4,8 +4,8 @@ add_library(bitspmv_bench_cases STATIC cases/companions.cpp cases/distinct_names
 bitspmv_configure_target(bitspmv_bench_cases)
 target_link_libraries(bitspmv_bench_cases PUBLIC bitspmv_generators)
 if(BITSPMV_HAS_CUDA)
-  target_sources(bitspmv_bench_cases PRIVATE baselines/cusparse.cpp testbeds/gpu.cpp
-                                             testbeds/kernels.cu)
+  target_sources(bitspmv_bench_cases PRIVATE baselines/cusparse.cpp baselines/spmm.cpp
+                                             testbeds/gpu.cpp testbeds/kernels.cu)
   target_link_libraries(bitspmv_bench_cases PUBLIC CUDA::cusparse CUDA::cudart_static ${CMAKE_DL_LIBS})
   target_compile_definitions(bitspmv_bench_cases PUBLIC BITSPMV_BENCH_HAS_CUDA)
 endif()
@@ -38,7 +38,10 @@ endif()
 add_library(bitspmv_bench STATIC
   baselines/mkl.cpp
   baselines/own_kernel.cpp
+  heat.cpp
   jobs.cpp
+  many/dense_validator.cpp
+  many/measure.cpp
   measure.cpp
   options.cpp
   report/csv.cpp
@@ -51,8 +54,8 @@ add_library(bitspmv_bench STATIC
   resume.cpp
   run.cpp
   solver/checks.cpp
-  solver/heat.cpp
   solver/measure.cpp
+  solver/relax_check.cpp
   solver/results.cpp
   solver/steps.cpp
   solver/textbook_cg.cpp
@@ -66,7 +69,8 @@ target_link_libraries(bitspmv_bench PUBLIC bitspmv_bench_cases
                                     PRIVATE benchmark::benchmark bitspmv_bench_eigen
                                             bitspmv_program_headers ${CMAKE_DL_LIBS})
 if(BITSPMV_HAS_CUDA)
-  target_sources(bitspmv_bench PRIVATE solver/cg.cpp solver/cg_kernels.cu solver/cublas_update.cpp)
+  target_sources(bitspmv_bench PRIVATE many/dense_tasks.cu solver/cg.cpp solver/cg_kernels.cu
+                                       solver/cublas_update.cpp)
   target_link_libraries(bitspmv_bench PRIVATE CUDA::cublas)
 endif()
 

@@ -10,12 +10,12 @@
 #include "bench/engine.hpp"
 #include "bench/failure.hpp"
 #include "bench/options.hpp"
+#include "bench/oversize.hpp"
 #include "bench/results.hpp"
 #include "bench/testbeds/stopwatch.hpp"
 #include "bench/testbeds/timing.hpp"
 #include "bench/validation/apply_op.hpp"
 #include "bench/validation/validator.hpp"
-#include "format/planning/estimate.hpp"
 
 namespace bitspmv::bench {
 
@@ -53,7 +53,7 @@ class Contest {
   void enter(const Variant& variant, const Builder<T>& build, CaseResult& result) {
     set_sizes(variant, result);
     const BuildOptions build_options = build_options_for(variant, options_.threads, testbed_);
-    if (const auto reason = reason_to_leave_out(build_options)) {
+    if (const auto reason = reason_to_leave_out(csr_, transposed_, build_options, options_)) {
       result.note(Outcome::left_out, *reason);
       return;
     }
@@ -98,9 +98,6 @@ class Contest {
   }
 
  private:
-  /// A product is bound by its bytes, so a plan of this many times CSR's has already lost.
-  static constexpr std::int64_t oversize_factor = 3;
-
   enum class Role { baseline, explicit_baseline, mkl, kernel };
 
   struct Peer {
@@ -126,8 +123,9 @@ class Contest {
     if (role == Role::kernel) result.kernels.push_back(timing);
   }
 
-  std::int64_t bytes_as_csr() const { return csr_bytes(csr_.rows, csr_.entries(), sizeof(T)); }
-  bool is_in_cache() const { return bytes_as_csr() < large_case_bytes; }
+  bool is_in_cache() const {
+    return csr_bytes(csr_.rows, csr_.entries(), sizeof(T)) < large_case_bytes;
+  }
 
   Product<T> product_of(const Csr<T>& csr, std::span<const std::int32_t> offsets, Op op) const {
     const NarrowCsr<T> narrow{csr.rows, csr.cols, offsets, csr.columns, csr.values};
@@ -157,19 +155,6 @@ class Contest {
     for (const Baseline& eigen : cpu->baselines(product).ready) {
       peers_.push_back({eigen.name, Role::baseline, validator_.ask(eigen.multiply, host), {}});
     }
-  }
-
-  std::optional<std::string> reason_to_leave_out(const BuildOptions& build_options) const {
-    if (build_options.blocks == Blocks::automatic || options_.check_only ||
-        options_.keep_oversized || is_in_cache()) {
-      return std::nullopt;
-    }
-    std::int64_t bytes = detail::planned_bytes(csr_, build_options);
-    if (build_options.transpose)
-      bytes = std::max(bytes, detail::planned_bytes(transposed_, build_options));
-    if (bytes <= oversize_factor * bytes_as_csr()) return std::nullopt;
-    return "it needs " + std::to_string(bytes / bytes_as_csr()) +
-           " times CSR's bytes or more; --keep-oversized times it";
   }
 
   void validate(const Multiply& multiply, CaseResult& result) {

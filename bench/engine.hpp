@@ -1,11 +1,13 @@
 // bitspmv as the benchmark sees it. Tests put a faulty engine in its place.
 #pragma once
 
+#include <algorithm>
 #include <complex>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "bench/baselines/baseline.hpp"
@@ -26,7 +28,8 @@ inline BuildOptions build_options_for(const Variant& variant, int threads, const
           .compress = variant.compress,
           .threads = threads,
           .stream = testbed.stream(),
-          .expected_products = variant.expected_products};
+          .expected_products = variant.expected_products,
+          .vectors = std::max(variant.vectors, 1)};
 }
 
 /// The product in `stream`, on x and y in the memory of the matrix's device.
@@ -57,12 +60,39 @@ Built build_matrix(const Csr<T>& csr, const BuildOptions& options, Op op, std::s
 template <class T>
 using Builder = std::function<decltype(build_matrix<T>)>;
 
+struct BuiltForMany {
+  Plan plan;
+  Multiply multiply_all;
+  Multiply multiply_one;  ///< `multiply`, on a vector at the start of each of X's and Y's arrays
+};
+
+/// All three are in the memory of the matrix's device.
+template <class T>
+BuiltForMany build_for_many(const NarrowCsr<T>& csr, const BuildOptions& options,
+                            DenseView<const T> x, DenseView<T> y) {
+  const auto matrix = std::make_shared<const Matrix<T>>(csr, options);
+  const Multiply multiply_all = [matrix, x, y, stream = options.stream](Number alpha, Number beta) {
+    matrix->multiply_many(
+        x, y, {.alpha = narrowed<T>(alpha), .beta = narrowed<T>(beta), .stream = stream});
+  };
+  return {matrix->plan(), multiply_all,
+          multiply_by(matrix, Op::none, x.values.first(x.rows), y.values.first(y.rows),
+                      options.stream)};
+}
+
+template <class T>
+using ManyBuilder = std::function<decltype(build_for_many<T>)>;
+
 struct Engine {
   Builder<double> f64 = build_matrix<double>;
   Builder<float> f32 = build_matrix<float>;
   Builder<std::complex<double>> complex_f64 = build_matrix<std::complex<double>>;
   Builder<std::complex<float>> complex_f32 = build_matrix<std::complex<float>>;
   std::vector<OwnKernel> kernels{};  ///< that run beside it
+  std::tuple<ManyBuilder<double>, ManyBuilder<float>, ManyBuilder<std::complex<double>>,
+             ManyBuilder<std::complex<float>>>
+      many{build_for_many<double>, build_for_many<float>, build_for_many<std::complex<double>>,
+           build_for_many<std::complex<float>>};
 };
 
 }  // namespace bitspmv::bench

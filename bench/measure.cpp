@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "bench/contest.hpp"
+#include "bench/many/measure.hpp"
 
 namespace bitspmv::bench {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 struct Sheet {
   const Options& options;
   const Testbed& testbed;
-  std::span<const OwnKernel> kernels;
+  const Engine& engine;
   std::vector<CaseResult>& results;
 };
 
@@ -28,7 +29,11 @@ void measure_in(const GetMatrix& matrix, const Builder<T>& build, const Sheet& s
     }
     if (chosen.empty()) continue;
     const auto shared_cause = failure_of([&] {
-      Contest<T> contest(matrix(), op, sheet.options, sheet.testbed, sheet.kernels);
+      if (chosen.front().first.vectors > 0) {
+        return measure_many<T>(matrix(), chosen, std::get<ManyBuilder<T>>(sheet.engine.many),
+                               sheet.options, sheet.testbed);
+      }
+      Contest<T> contest(matrix(), op, sheet.options, sheet.testbed, sheet.engine.kernels);
       for (const auto& one : chosen) {
         const auto cause = failure_of([&] { contest.enter(one.first, build, *one.second); });
         if (cause) one.second->note(Outcome::failed, *cause);
@@ -71,7 +76,7 @@ void measure_in_both(Csr<Double> csr, const Builder<Double>& build_double,
 std::vector<CaseResult> measure(const Case& measured, const Options& options,
                                 const Testbed& testbed, const Engine& engine) {
   std::vector<CaseResult> results(options.variants.size(), {{measured.name, measured.is_derived}});
-  const Sheet sheet{options, testbed, engine.kernels, results};
+  const Sheet sheet{options, testbed, engine, results};
   io::EitherCsr<double> csr;
   if (const auto cause = failure_of([&] { csr = measured.load(); })) {
     for (CaseResult& result : results) result.note(Outcome::failed, *cause);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <charconv>
 #include <functional>
+#include <limits>
 #include <utility>
 
 #include "bench/cases/case.hpp"
@@ -21,6 +22,8 @@ struct Draft : Options {
   std::vector<Blocks> blocks{Blocks::automatic};
   std::vector<Accumulate> accumulations{Accumulate::segmented};
   std::vector<Op> ops{Op::none};
+  std::vector<int> vectors;
+  std::vector<StoredBy> orders;
   bool no_compress = false;
   std::int64_t expected_products = Variant{}.expected_products;
 };
@@ -43,7 +46,8 @@ std::vector<std::string> split_list(Text list) {
 
 template <class Choice>
 Choice parse_choice(Text text) {
-  const auto choices = cli::names(Choice{});
+  using cli::names;
+  const auto choices = names(Choice{});
   const auto found = std::find(choices.begin(), choices.end(), text);
   if (found != choices.end()) return static_cast<Choice>(found - choices.begin());
   throw Error("'" + text + "' is none of " + cli::all_names<Choice>(" "));
@@ -65,6 +69,15 @@ int parse_count(Text text) {
                 std::to_string(Most));
   }
   return count;
+}
+
+std::vector<int> parse_vector_counts(Text list) {
+  std::vector<int> counts;
+  for (Text item : split_list(list)) {
+    const int count = parse_count<1, std::numeric_limits<int>::max()>(item);
+    if (std::ranges::count(counts, count) == 0) counts.push_back(count);
+  }
+  return counts;
 }
 
 void declare_options(CLI::App& program, Draft& draft) {
@@ -120,6 +133,10 @@ void declare_options(CLI::App& program, Draft& draft) {
                    "keep what the --json file holds, and measure the rest");
   add("--kernel", "LIST", "also run the products in these shared libraries", draft.kernels,
       split_list);
+  add("--vectors", "LIST", "multiply that many vectors at once, beside cuSPARSE's SpMM or Eigen",
+      draft.vectors, parse_vector_counts);
+  add("--order", "LIST", "row, column: how those vectors are stored (default: row)", draft.orders,
+      parse_choices<StoredBy>);
   add("--triplets", cli::triplets_type, cli::triplets_help, draft.reading.triplets,
       cli::parse_triplets);
   add("--petsc-scalar", cli::all_names<ReadOptions::ScalarType>("|"), cli::petsc_scalar_help,
@@ -182,7 +199,37 @@ void complete_for_solver(Draft& draft) {
   }
   if (!draft.mkl.empty()) throw Error("--solver takes no --mkl");
   if (!draft.kernels.empty()) throw Error("--solver takes no --kernel");
+  if (!draft.vectors.empty()) throw Error("--solver takes no --vectors");
   if (draft.inputs.empty() && draft.suites.empty()) draft.suites = {"large", "cg"};
+}
+
+void complete_for_vectors(Draft& draft) {
+  if (draft.vectors.empty() && !draft.solver && draft.inputs.empty() &&
+      draft.suites == std::vector<std::string>{"several"}) {
+    draft.vectors = {2, 4, 8, 32};
+  }
+  if (draft.vectors.empty()) {
+    const bool takes_earlier_arguments =
+        draft.resume && draft.inputs.empty() && draft.suites.empty();
+    if (!draft.orders.empty() && !takes_earlier_arguments) throw Error("--order needs --vectors");
+    return;
+  }
+  if (draft.ops != Draft{}.ops || !draft.mkl.empty() || !draft.kernels.empty()) {
+    throw Error("--vectors, which --suite several implies, takes no --op, --mkl or --kernel");
+  }
+  if (draft.orders.empty()) draft.orders = {StoredBy::row};
+}
+
+/// Adds `variant` in each width and order, if there are any.
+void add_variants(Variant variant, const Draft& draft, std::vector<Variant>& variants) {
+  if (draft.vectors.empty()) variants.push_back(variant);
+  for (const StoredBy order : draft.orders) {
+    for (const int vectors : draft.vectors) {
+      variant.order = order;
+      variant.vectors = vectors;
+      variants.push_back(variant);
+    }
+  }
 }
 
 }  // namespace
@@ -194,6 +241,7 @@ Options parse_options(std::vector<std::string> arguments) {
     draft.device = cli::DeviceChoice::cpu;
   }
   if (draft.solver) complete_for_solver(draft);
+  complete_for_vectors(draft);
   if (draft.resume && draft.json.empty()) throw Error("--resume needs --json FILE, to go on from");
   if (!draft.csv.empty() && !std::filesystem::is_other(draft.csv) && !draft.json.empty() &&
       std::filesystem::weakly_canonical(std::filesystem::absolute(draft.csv)) ==
@@ -208,8 +256,9 @@ Options parse_options(std::vector<std::string> arguments) {
     for (const Blocks blocks : draft.blocks) {
       for (const Accumulate accumulate : draft.accumulations) {
         for (const Op op : draft.ops) {
-          options.variants.push_back(
-              {precision, blocks, accumulate, !draft.no_compress, op, draft.expected_products});
+          add_variants(
+              {precision, blocks, accumulate, !draft.no_compress, op, draft.expected_products},
+              draft, options.variants);
         }
       }
     }

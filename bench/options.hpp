@@ -19,7 +19,7 @@ struct Options {
   std::vector<std::string> filter;  ///< shell patterns; empty keeps every case
 
   cli::DeviceChoice device = cli::DeviceChoice::automatic;
-  std::vector<Variant> variants;
+  std::vector<Variant> variants;  ///< all for `multiply`, or all for `multiply_many`
   int threads = 0;
   std::filesystem::path mkl;         ///< libmkl_rt, or empty
   std::vector<std::string> kernels;  ///< the user's shared libraries

@@ -83,6 +83,9 @@ struct Timing {
   Figure launch_spread{};
 };
 
+/// Absent if it was not timed.
+using Step = std::optional<Timing>;
+
 [[nodiscard]] inline Figure time_of(const std::optional<Timing>& timing) {
   return timing ? timing->seconds : Figure();
 }
@@ -121,6 +124,16 @@ class Mean {
   int cases_ = 0;
   double sum_ = 0;
   double log_sum_ = 0;
+};
+
+/// The least of a figure over the cases that have it.
+struct Worst {
+  Figure figure;
+  std::string name;  ///< of its case
+
+  void add(Figure other, const std::string& other_name) {
+    if (other && (!figure || other < figure)) *this = {other, other_name};
+  }
 };
 
 }  // namespace bitspmv::bench

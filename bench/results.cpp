@@ -12,12 +12,14 @@ void set_sizes(const Variant& variant, CaseResult& result) {
   const std::int64_t part_bytes = variant.precision == Precision::f64 ? 8 : 4;
   const std::int64_t value_bytes = result.is_complex ? 2 * part_bytes : part_bytes;
   result.csr_bytes = csr_bytes(result.rows, result.entries, value_bytes);
-  result.vector_bytes = (result.rows + result.cols) * value_bytes;
+  result.vectors = std::max(variant.vectors, 1);
+  result.vector_bytes = (result.rows + result.cols) * value_bytes * result.vectors;
   result.reads_plan = !needs_transposed_plan(variant);
 }
 
 Figure gflops(const CaseResult& result, Figure seconds) {
-  return ratio((result.is_complex ? 8e-9 : 2e-9) * static_cast<double>(result.entries), seconds);
+  const double products = static_cast<double>(result.entries) * result.vectors;
+  return ratio((result.is_complex ? 8e-9 : 2e-9) * products, seconds);
 }
 
 Figure speedup_over(const std::optional<Timing>& rival, const CaseResult& result) {
@@ -55,6 +57,8 @@ Figures figures_of(const CaseResult& result) {
   figures.explicit_speedup = ratio(fastest(result.explicit_baselines), seconds);
   figures.mkl_seconds = time_of(result.mkl);
   figures.mkl_speedup = ratio(figures.mkl_seconds, seconds);
+  if (result.single)
+    figures.single_speedup = ratio(result.vectors * result.single->seconds, seconds);
   figures.baseline_seconds = fastest(result.baselines);
   figures.speedup = ratio(figures.baseline_seconds, seconds);
   for (const Timing& baseline : result.baselines) {
@@ -92,12 +96,10 @@ Summary summarize(const Table& table) {
     summary.bytes_per_entry.add(figures.bytes_per_entry);
     summary.csr_bytes_per_entry.add(figures.csr_bytes_per_entry);
     if (result.entries == 0) ++empty_cases;
-    if (!figures.speedup) continue;
-    if (result.outcome == Outcome::valid) ++summary.compared_cases;
-    if (!summary.worst_speedup || figures.speedup < summary.worst_speedup) {
-      summary.worst_speedup = figures.speedup;
-      summary.worst_case = result.name;
-    }
+    if (figures.speedup && result.outcome == Outcome::valid) ++summary.compared_cases;
+    summary.worst.add(figures.speedup, result.name);
+    summary.single_speedup.add(figures.single_speedup);
+    summary.single_worst.add(figures.single_speedup, result.name);
   }
   summary.is_complete =
       table.valid_cases() == table.suite_size &&

@@ -35,6 +35,7 @@ struct PlanSummary {
 /// One case in one variant.
 struct CaseResult : Record {
   bool is_complex = false;
+  int vectors = 1;
   std::vector<std::string> agrees_with{};
   std::int64_t csr_bytes = 0;     ///< with 32-bit offsets and columns
   std::int64_t vector_bytes = 0;  ///< x and y
@@ -49,12 +50,14 @@ struct CaseResult : Record {
   std::optional<Timing> mkl{};               ///< has figures of its own, and is not among them
   std::vector<Timing> explicit_baselines{};  ///< on op(A) written out, if that is not A
   std::vector<Timing> kernels{};             ///< the user's own
+  std::optional<Timing> single{};            ///< of one `multiply`, beside `multiply_many`
 };
 
 /// Sets the members that follow from the variant and from the matrix's shape and type.
 void set_sizes(const Variant& variant, CaseResult& result);
 
-/// 10⁹ useful operations a second: 2 for each real entry, and 8 for each complex one.
+/// 10⁹ useful operations a second: 2 for each real entry, and 8 for each complex one, in each
+/// vector.
 [[nodiscard]] Figure gflops(const CaseResult& result, Figure seconds);
 [[nodiscard]] Figure speedup_over(const std::optional<Timing>& rival, const CaseResult& result);
 [[nodiscard]] std::optional<Timing> kernel_named(const std::string& name, const CaseResult& result);
@@ -69,6 +72,7 @@ struct Figures {
   Figure explicit_speedup;
   Figure mkl_seconds;
   Figure mkl_speedup;
+  Figure single_speedup;    ///< over one `multiply` for each vector
   Figure bytes_per_second;  ///< the plan, x and y, each counted once
   Figure build_seconds;
   Figure build_in_multiplies;
@@ -92,8 +96,9 @@ struct Summary {
   std::map<std::string, Mean> kernel_speedups;
   Mean bytes_per_entry;
   Mean csr_bytes_per_entry;
-  Figure worst_speedup;
-  std::string worst_case;
+  Worst worst;
+  Mean single_speedup;
+  Worst single_worst;
 };
 [[nodiscard]] Summary summarize(const Table& table);
 

@@ -49,7 +49,12 @@ void Station::set_up() {
   testbed_ = make_cpu_testbed(options_.threads, options_.mkl);
 }
 
-Report Station::describe() const {
+double Station::read_ceiling() {
+  if (!read_ceiling_) read_ceiling_ = testbed_->read_ceiling();
+  return *read_ceiling_;
+}
+
+Report Station::describe() {
   Report report;
   report.device = testbed_->device();
   report.hardware = testbed_->hardware();
@@ -57,22 +62,24 @@ Report Station::describe() const {
   report.software.insert(report.software.begin(), {"bitspmv", BITSPMV_VERSION});
   report.software.emplace_back("Eigen", eigen_description());
   report.software.emplace_back("compiler", compiler);
-  report.notes = testbed_->notes();
+  // The testbed's notes are on its baselines for one vector.
+  if (options_.variants.front().vectors == 0) report.notes = testbed_->notes();
   if (!why_not_a_gpu_.empty()) {
     report.notes.push_back("cuSPARSE was left out: " + why_not_a_gpu_ + ".");
   }
-  if (!options_.check_only) report.read_ceiling = testbed_->read_ceiling();
+  if (!options_.check_only) report.read_ceiling = read_ceiling();
   return report;
 }
 
-Report Station::measure_job(const Job& job) const {
+Report Station::measure_job(const Job& job) {
   Options options = options_;
   options.variants = job.variants;
   Report report;
   report.hardware = testbed_->hardware();
   if (options.solver) {
-    report.solver_tables.push_back(
-        {"", job.variants.front(), 1, {measure_solver(job.measured, options, *testbed_)}});
+    SolverResult result = measure_solver(job.measured, options, *testbed_);
+    if (result.relax) allow_for_relax(read_ceiling(), result);
+    report.solver_tables.push_back({"", job.variants.front(), 1, {result}});
     return report;
   }
   const std::vector<CaseResult> results = measure(job.measured, options, *testbed_, engine_);

@@ -25,14 +25,17 @@ class Station {
 
  private:
   void set_up();
-  [[nodiscard]] Report describe() const;
-  [[nodiscard]] Report measure_job(const Job& job) const;
+  [[nodiscard]] Report describe();
+  [[nodiscard]] Report measure_job(const Job& job);
+  /// Measured when it is first needed.
+  [[nodiscard]] double read_ceiling();
 
   const Options& options_;
   Engine engine_;
   std::span<const Job> jobs_;
   std::shared_ptr<const Testbed> testbed_;
   std::string why_not_a_gpu_;
+  Figure read_ceiling_;
 };
 
 }  // namespace bitspmv::bench

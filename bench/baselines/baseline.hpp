@@ -11,6 +11,7 @@
 
 #include "bench/numbers.hpp"
 #include "bitspmv/csr.hpp"
+#include "bitspmv/dense.hpp"
 #include "bitspmv/options.hpp"
 
 namespace bitspmv::bench {
@@ -33,6 +34,19 @@ struct Product {
 
 using AnyProduct = std::variant<Product<float>, Product<double>, Product<std::complex<float>>,
                                 Product<std::complex<double>>>;
+
+/// The same with several vectors, and with `a` in the device's memory too. X and Y have one order,
+/// and no gaps.
+template <class T>
+struct ManyProduct {
+  NarrowCsr<T> a;
+  DenseView<const T> x;
+  DenseView<T> y;
+};
+
+using AnyManyProduct =
+    std::variant<ManyProduct<float>, ManyProduct<double>, ManyProduct<std::complex<float>>,
+                 ManyProduct<std::complex<double>>>;
 
 struct Baseline {
   std::string name;

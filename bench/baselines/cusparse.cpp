@@ -1,35 +1,17 @@
 #include "bench/baselines/cusparse.hpp"
 
-#include <cusparse.h>
-
 #include <algorithm>
 #include <cstddef>
-#include <type_traits>
 #include <utility>
 
+#include "bench/baselines/cusparse_calls.hpp"
 #include "bench/baselines/formats.hpp"
 #include "bench/baselines/spmv_op.hpp"
 #include "bitspmv/device_buffer.hpp"
 #include "bitspmv/error.hpp"
-#include "cuda/runtime.hpp"
 
 namespace bitspmv::bench {
 namespace {
-
-using detail::Owner;
-
-void check(cusparseStatus_t status, const char* call) {
-  if (status != CUSPARSE_STATUS_SUCCESS) {
-    throw Error(std::string(call) + ": " + cusparseGetErrorString(status));
-  }
-}
-
-template <class T>
-constexpr cudaDataType value_type = std::is_same_v<Real<T>, float>
-                                        ? (is_complex<T> ? CUDA_C_32F : CUDA_R_32F)
-                                        : (is_complex<T> ? CUDA_C_64F : CUDA_R_64F);
-constexpr cusparseIndexType_t index_type = CUSPARSE_INDEX_32I;
-constexpr cusparseIndexBase_t index_base = CUSPARSE_INDEX_BASE_ZERO;
 
 /// cuSPARSE refuses to conjugate a real matrix.
 template <class T>
@@ -63,8 +45,6 @@ struct Setting : Product<T> {
   std::shared_ptr<cusparseContext> handle;
   bool has_spmv_op = false;
 };
-
-using MatrixDescriptor = Owner<cusparseConstSpMatDescr_t, cusparseDestroySpMat>;
 
 struct VectorDescriptors {
   template <class T>
@@ -188,13 +168,9 @@ Multiply make_multiply(const Setting<T>& setting, const SharedArrays<T>& arrays,
 
 template <template <class> class Kind = Algorithm, class T, class Id>
 Multiply csr(const Setting<T>& setting, const SharedArrays<T>& arrays, Id id) {
-  cusparseConstSpMatDescr_t matrix = nullptr;
-  check(
-      cusparseCreateConstCsr(&matrix, setting.a.rows, setting.a.cols, std::ssize(setting.a.values),
-                             arrays->offsets.data(), arrays->columns.data(), arrays->values.data(),
-                             index_type, index_type, index_base, value_type<T>),
-      "cusparseCreateConstCsr");
-  return make_multiply<Kind>(setting, arrays, matrix, id);
+  const NarrowCsr<T> on_gpu{setting.a.rows, setting.a.cols, arrays->offsets, arrays->columns,
+                            arrays->values};
+  return make_multiply<Kind>(setting, arrays, describe_csr(on_gpu), id);
 }
 
 template <class T>
@@ -235,21 +211,10 @@ Multiply bsr([[maybe_unused]] const Setting<T>& setting, [[maybe_unused]] int si
 template <class T>
 Baselines all_algorithms(const Setting<T>& setting, Stream stream) {
   const NarrowCsr<T>& a = setting.a;
+  if (a.values.empty()) return without_entries();
   Baselines found;
-  if (a.values.empty()) {
-    found.left_out.emplace_back("cuSPARSE was left out: the matrix has no entries");
-    return found;
-  }
-  const auto add = [&](const std::string& name, const auto& make) {
-    try {
-      Multiply multiply = make();
-      multiply(1, 0);
-      detail::check(cudaStreamSynchronize(stream), "finish its first product");
-      found.ready.push_back({name, std::move(multiply)});
-    } catch (const Error& error) {
-      static_cast<void>(cudaGetLastError());  // or the next launch would be blamed
-      found.left_out.push_back(name + " was left out: " + error.what());
-    }
+  const auto add = [&](const char* name, const auto& make) {
+    add_if_it_runs(name, stream, found, make);
   };
 
   const SharedArrays<T> csr_arrays = upload<T>(a);

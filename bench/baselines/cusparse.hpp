@@ -21,6 +21,8 @@ class Cusparse {
   /// not transposed. A is copied as it is, whatever the operation.
   /// Each baseline has run once, so y is overwritten.
   [[nodiscard]] Baselines baselines(const AnyProduct& product) const;
+  /// SpMM's three CSR algorithms, preprocessed. They read the caller's arrays, and have run once.
+  [[nodiscard]] Baselines many_baselines(const AnyManyProduct& product) const;
 
   [[nodiscard]] bool has_spmv_op() const;
   [[nodiscard]] static std::string version();

@@ -5,18 +5,37 @@
 
 #include <cstdint>
 
+#include "bitspmv/dense.hpp"
 #include "bitspmv/options.hpp"
 
 namespace bitspmv::bench {
 
 template <class T>
-struct EigenProduct {
+struct EigenCsr {
   std::int64_t rows;
   std::int64_t cols;
   const std::int32_t* offsets;
   const std::int32_t* columns;
   const T* values;
+};
+
+template <class T>
+struct EigenProduct {
+  EigenCsr<T> a;
   Op op;
+  const T* x;
+  T* y;
+  int threads;
+
+  void operator()(T alpha, T beta) const;
+};
+
+/// X and Y have one order, and no gaps.
+template <class T>
+struct EigenManyProduct {
+  EigenCsr<T> a;
+  std::int64_t vectors;
+  Order order;
   const T* x;
   T* y;
   int threads;

@@ -46,7 +46,8 @@ struct Suite {
 /// Tells namesakes apart by their folders, else by their suffixes, else by numbers.
 void give_distinct_names(std::vector<Case>& cases);
 
-inline constexpr const char* suite_names = "field, field-quarter, large, own-values, small, cg";
+inline constexpr const char* suite_names =
+    "field, field-quarter, large, own-values, small, cg, several";
 
 /// One of `suite_names`, with the real matrices taken from `folder`.
 [[nodiscard]] Suite named_suite(std::string_view name, const std::filesystem::path& folder,

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <limits>
 
 #include "bench/cases/case.hpp"
@@ -31,6 +32,9 @@ constexpr std::array repeated_matrices{"bcsstk16",    "bcsstk17", "raefsky2",   
                                        "cage11",      "wave",     "bayer10",         "rajat01",
                                        "lp_maros_r7", "usroads",  "soc-Slashdot0902"};
 constexpr std::array small_only_matrices{"adder_dcop_05", "mip_nw04", "email-Enron"};
+/// Of the suites `large` and `field`.
+constexpr std::array several_matrices{"grid7",    "hex3",        "cage11+",   "soc-Slashdot0902+",
+                                      "tets-rcm", "elastic-rcm", "amg-coarse"};
 
 /// Far beyond every cache.
 constexpr std::int64_t large_entries = 40'000'000;
@@ -68,6 +72,16 @@ void give_random_values(Case& large_case) {
   };
 }
 
+std::vector<Case> several_cases(const std::filesystem::path& folder, bool half_size) {
+  std::vector<Case> cases = cases_with_own_values(folder, half_size);
+  std::ranges::for_each(cases, give_random_values);
+  std::ranges::move(field_cases(half_size ? "field-quarter" : "field", folder),
+                    std::back_inserter(cases));
+  std::erase_if(
+      cases, [](const Case& one) { return std::ranges::count(several_matrices, one.name) == 0; });
+  return cases;
+}
+
 }  // namespace
 
 Suite named_suite(std::string_view name, const std::filesystem::path& folder, bool half_size) {
@@ -86,10 +100,11 @@ Suite named_suite(std::string_view name, const std::filesystem::path& folder, bo
     for (Case& each : suite.cases) each.is_for_cg = true;
     return suite;
   }
-  if (name != "large" && name != "own-values") {
+  if (name != "large" && name != "own-values" && name != "several") {
     throw Error("--suite takes " + std::string(suite_names) + ", not '" + suite.name + "'");
   }
-  suite.cases = cases_with_own_values(folder, half_size);
+  suite.cases = name == "several" ? several_cases(folder, half_size)
+                                  : cases_with_own_values(folder, half_size);
   if (name == "large") std::for_each(suite.cases.begin(), suite.cases.end(), give_random_values);
   if (half_size) suite.name += " (half size)";
   return suite;

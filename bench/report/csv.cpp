@@ -138,6 +138,22 @@ void add_case(const CaseResult& result, const std::vector<std::string>& kernels,
   sheet.number("upload_seconds", result.upload_seconds);
 }
 
+void add_vectors(const CaseResult& result, const Variant& variant, const Summary& summary,
+                 Sheet& sheet) {
+  sheet.number("vectors", variant.vectors);
+  sheet.text("order", name_of(variant.order));
+  sheet.number("single_seconds", time_of(result.single));
+  sheet.number("single_spread", result.single ? result.single->spread : Figure());
+  sheet.number("single_speedup", figures_of(result).single_speedup);
+  const auto add_summary = [&](const std::string& prefix, const Mean& mean, const Worst& worst) {
+    sheet.number(prefix + "geometric_mean", mean.geometric());
+    sheet.number(prefix + "worst_speedup", worst.figure);
+    sheet.text(prefix + "worst_case", worst.name);
+  };
+  add_summary("", summary.speedup, summary.worst);
+  add_summary("single_", summary.single_speedup, summary.single_worst);
+}
+
 void add_steps(const SolverResult& result, Sheet& sheet) {
   for (const Topic& topic : topics_of(result)) {
     for (const SolverFigure& figure : topic.figures) {
@@ -155,9 +171,11 @@ std::string as_csv(const Report& report) {
   Sheet sheet;
   const std::vector<std::string> kernels = kernel_names(report.tables);
   for (const Table& table : report.tables) {
+    const Summary summary = summarize(table);
     for (const CaseResult& result : table.results) {
       add_record(result, table, sheet);
       add_case(result, kernels, sheet);
+      if (table.variant.vectors > 0) add_vectors(result, table.variant, summary, sheet);
       add_setting(result, report, sheet);
     }
   }

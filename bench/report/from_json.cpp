@@ -80,6 +80,7 @@ CaseResult case_from(const Json& json, const Variant& variant) {
   result.baselines = timings_at(json, "baselines");
   result.explicit_baselines = timings_at(json, "explicit_baselines");
   result.mkl = timing_at(json, "mkl_", "MKL");
+  result.single = timing_at(json, "single_", "multiply");
   result.kernels = timings_at(json, "kernels");
   return result;
 }
@@ -112,12 +113,16 @@ std::vector<TableOf<Result>> tables_from(const Json& array,
                                          Result (*read_case)(const Json&, const Variant&)) {
   std::vector<TableOf<Result>> tables;
   for (const Json& json : array) {
-    const Variant variant{choice_named<Precision>(json.value("precision", "f64")),
-                          choice_named<Blocks>(json.at("blocks")),
-                          choice_named<Accumulate>(json.value("accumulate", "segmented")),
-                          json.at("compress"),
-                          choice_named<Op>(json.value("op", "n")),
-                          json.value("expected_products", Variant{}.expected_products)};
+    Variant variant{choice_named<Precision>(json.value("precision", "f64")),
+                    choice_named<Blocks>(json.at("blocks")),
+                    choice_named<Accumulate>(json.value("accumulate", "segmented")),
+                    json.at("compress"),
+                    choice_named<Op>(json.value("op", "n")),
+                    json.value("expected_products", Variant{}.expected_products)};
+    if (!json.value("vectors", Json()).is_null()) {
+      variant.vectors = json.at("vectors");
+      variant.order = choice_named<StoredBy>(json.at("order"));
+    }
     tables.push_back({json.at("suite"), variant, json.at("suite_size")});
     for (const Json& one : json.at("cases")) {
       tables.back().results.push_back(read_case(one, variant));

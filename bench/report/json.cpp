@@ -74,13 +74,19 @@ Json case_json(const CaseResult& result) {
                       {"mkl_seconds", number(figures.mkl_seconds)},
                       {"mkl_spread", number(result.mkl ? result.mkl->spread : Figure())},
                       {"mkl_speedup", number(figures.mkl_speedup)},
+                      {"single_seconds", number(time_of(result.single))},
+                      {"single_spread", number(result.single ? result.single->spread : Figure())},
+                      {"single_speedup", number(figures.single_speedup)},
                       {"bytes_per_second", number(figures.bytes_per_second)},
                       {"build_seconds", number(figures.build_seconds)},
                       {"upload_seconds", number(result.upload_seconds)},
                       {"build_in_multiplies", number(figures.build_in_multiplies)}});
 }
 
+Json case_name(const Worst& worst) { return worst.figure ? Json(worst.name) : Json(); }
+
 Json table_json(const Table& table) {
+  const bool has_vectors = table.variant.vectors > 0;
   const Summary summary = summarize(table);
   return {{"suite", table.suite},
           {"suite_size", table.suite_size},
@@ -90,13 +96,18 @@ Json table_json(const Table& table) {
           {"op", name_of(table.variant.op)},
           {"compress", table.variant.compress},
           {"expected_products", table.variant.expected_products},
+          {"vectors", has_vectors ? Json(table.variant.vectors) : Json()},
+          {"order", has_vectors ? Json(name_of(table.variant.order)) : Json()},
           {"complete", summary.is_complete},
           {"geometric_mean", number(summary.speedup.geometric())},
           {"explicit_geometric_mean", number(summary.explicit_speedup.geometric())},
           {"mkl_geometric_mean", number(summary.mkl_speedup.geometric())},
           {"mkl_cases", summary.mkl_speedup.cases()},
-          {"worst_speedup", number(summary.worst_speedup)},
-          {"worst_case", summary.worst_speedup ? Json(summary.worst_case) : Json()},
+          {"worst_speedup", number(summary.worst.figure)},
+          {"worst_case", case_name(summary.worst)},
+          {"single_geometric_mean", number(summary.single_speedup.geometric())},
+          {"single_worst_speedup", number(summary.single_worst.figure)},
+          {"single_worst_case", case_name(summary.single_worst)},
           {"mean_bytes_per_entry", number(summary.bytes_per_entry.arithmetic())},
           {"mean_csr_bytes_per_entry", number(summary.csr_bytes_per_entry.arithmetic())},
           {"cases", array_of(table.results, case_json)}};

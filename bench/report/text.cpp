@@ -35,6 +35,8 @@ std::vector<Cell> cells_of(const CaseResult& result, const Report& report,
       {baseline, "us", microseconds(figures.baseline_seconds)},
       {"", "with", has_algorithm ? result.baselines.front().name : "", false},
       {"speed-", "up", times(figures.speedup)},
+      {"single", "us", microseconds(time_of(result.single))},
+      {"over", "singles", times(figures.single_speedup)},
       {"explicit", "us", microseconds(fastest(result.explicit_baselines))},
       {"over", "explicit", times(figures.explicit_speedup)},
       {"MKL", "us", microseconds(figures.mkl_seconds)},
@@ -63,6 +65,10 @@ std::string mean_line(const std::string& rival, const Mean& mean, const Table& t
          ": geometric mean " + times(mean.geometric());
 }
 
+std::string worst_of(const Worst& worst) {
+  return ", worst " + times(worst.figure) + " (" + io::printable(worst.name) + ")";
+}
+
 std::string mean_lines(const Table& table, const Report& report) {
   const std::string baseline = baseline_library(report.device);
   const Summary summary = summarize(table);
@@ -71,12 +77,14 @@ std::string mean_lines(const Table& table, const Report& report) {
     text << "Speed-up over " << baseline;
     if (!summary.is_complete)
       text << " (INCOMPLETE: " << cases_of(summary.compared_cases, table.suite_size) << ")";
-    text << ": geometric mean " << times(summary.speedup.geometric()) << ", worst "
-         << times(summary.worst_speedup) << " (" << io::printable(summary.worst_case) << ").\n";
+    text << ": geometric mean " << times(summary.speedup.geometric()) << worst_of(summary.worst)
+         << ".\n";
   }
   const auto add = [&](const std::string& line, const std::string& ending) {
     if (!line.empty()) text << io::printable(line + ending) << ".\n";
   };
+  add(mean_line("one product for each vector", summary.single_speedup, table),
+      worst_of(summary.single_worst));
   add(mean_line(baseline + " on an explicit transpose", summary.explicit_speedup, table), "");
   // MKL runs other code on other makers' processors.
   add(mean_line("MKL", summary.mkl_speedup, table), ", on " + report.hardware);
@@ -138,6 +146,7 @@ std::string as_line(const CaseResult& result, const Variant& variant) {
   std::vector<std::string> parts{describe(variant) + ": " + verdict(result.outcome)};
   if (figures.seconds) parts.push_back(microseconds(figures.seconds) + " us");
   if (figures.speedup) parts.push_back(times(figures.speedup));
+  if (figures.single_speedup) parts.push_back(times(figures.single_speedup) + " over singles");
   return progress_line(parts, result);
 }
 

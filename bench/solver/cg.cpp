@@ -1,13 +1,13 @@
 #include <cmath>
 
 #include "bench/engine.hpp"
+#include "bench/heat.hpp"
 #include "bench/solver/cg_kernels.hpp"
 #include "bench/solver/cg_vectors.hpp"
 #include "bench/solver/checks.hpp"
 #include "bench/solver/cublas_update.hpp"
-#include "bench/solver/heat.hpp"
 #include "bench/solver/measure.hpp"
-#include "bench/solver/resident_csr.hpp"
+#include "bench/testbeds/resident_csr.hpp"
 #include "bench/validation/validator.hpp"
 #include "bitspmv/error.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "bench/solver/heat.hpp"
+#include "bench/heat.hpp"
 
 namespace bitspmv::bench {
 

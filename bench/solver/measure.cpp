@@ -1,6 +1,6 @@
 #include "bench/solver/measure.hpp"
 
-#include "bench/solver/heat.hpp"
+#include "bench/heat.hpp"
 #include "bitspmv/error.hpp"
 
 namespace bitspmv::bench {

@@ -12,7 +12,7 @@ namespace bitspmv::bench {
                                           const Testbed& testbed);
 
 /// Validates and times building from CSR in the device's memory, `update_values`, `multiply_dot`,
-/// `residual` and the transposed products, beside the plain product and the baselines.
+/// `residual`, `relax` and the transposed products, beside the plain product and the baselines.
 void time_steps(const Csr<double>& a, const Options& options, const Testbed& testbed,
                 SolverResult& result);
 

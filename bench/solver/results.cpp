@@ -80,10 +80,31 @@ Topic iterating(const SolverResult& r) {
            speedup("cg_fused_speedup", r.cg_baselines, r.cg_fused)}};
 }
 
+Topic relaxing(const SolverResult& r) {
+  const Figure allowance =
+      r.multiply && r.relax_vectors ? r.multiply->seconds + r.relax_vectors->seconds : Figure();
+  return {"relax with every part",
+          {},
+          {microseconds("relax_seconds", "relax", r.relax),
+           {"relax_in_multiplies", "in", "multiplies", Unit::ratio, over(r.relax, r.multiply)},
+           microseconds("relax_vectors_seconds", "b, d and y", r.relax_vectors),
+           {"relax_allowance_seconds", "allowance", "us", Unit::microseconds, allowance},
+           {"relax_over_allowance", "relax over", "allowance", Unit::ratio,
+            ratio(time_of(r.relax), allowance)}}};
+}
+
 }  // namespace
 
+void allow_for_relax(double read_ceiling, SolverResult& result) {
+  // b, d and the old y. The product reads x and writes y anyway.
+  constexpr double bytes_per_row = 3 * sizeof(double);
+  result.relax_vectors =
+      Timing{.seconds = bytes_per_row * static_cast<double>(result.rows) / read_ceiling};
+}
+
 std::vector<Topic> topics_of(const SolverResult& result) {
-  return {building(result), other_steps(result), transposing(result), iterating(result)};
+  return {building(result), other_steps(result), transposing(result), iterating(result),
+          relaxing(result)};
 }
 
 Mean mean_of(std::string_view key, const SolverTable& table) {

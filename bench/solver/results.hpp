@@ -11,9 +11,6 @@
 
 namespace bitspmv::bench {
 
-/// Absent if it was not timed.
-using Step = std::optional<Timing>;
-
 /// One case. Each list of baselines has the fastest first.
 struct SolverResult : Record {
   Step multiply{};
@@ -24,6 +21,8 @@ struct SolverResult : Record {
   Step update{};
   Step multiply_dot{};
   Step residual{};
+  Step relax{};
+  Step relax_vectors{};  ///< reading what `relax` reads beyond a product, at the ceiling
 
   Step transposed_plan{};
   Step transposed_atomic{};
@@ -44,11 +43,16 @@ inline constexpr std::pair<const char*, Step SolverResult::*> solver_steps[] = {
     {"update_seconds", &SolverResult::update},
     {"dot_seconds", &SolverResult::multiply_dot},
     {"residual_seconds", &SolverResult::residual},
+    {"relax_seconds", &SolverResult::relax},
+    {"relax_vectors_seconds", &SolverResult::relax_vectors},
     {"transposed_seconds", &SolverResult::transposed_plan},
     {"transposed_atomic_seconds", &SolverResult::transposed_atomic},
     {"explicit_transpose_seconds", &SolverResult::explicit_transpose},
     {"cg_cublas_seconds", &SolverResult::cg_with_cublas},
     {"cg_fused_seconds", &SolverResult::cg_fused}};
+
+/// Sets `relax_vectors`. `read_ceiling` is in bytes a second.
+void allow_for_relax(double read_ceiling, SolverResult& result);
 
 using SolverTable = TableOf<SolverResult>;
 

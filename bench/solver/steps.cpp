@@ -3,10 +3,11 @@
 #include <utility>
 
 #include "bench/engine.hpp"
+#include "bench/heat.hpp"
 #include "bench/solver/checks.hpp"
-#include "bench/solver/heat.hpp"
 #include "bench/solver/measure.hpp"
-#include "bench/solver/resident_csr.hpp"
+#include "bench/solver/relax_check.hpp"
+#include "bench/testbeds/resident_csr.hpp"
 #include "bench/testbeds/stopwatch.hpp"
 #include "bench/validation/apply_op.hpp"
 #include "bench/validation/validator.hpp"
@@ -22,7 +23,7 @@ constexpr int timed_builds = 5;
 /// What the steps on one case share.
 struct Setting {
   const Csr<double>& host;
-  const ResidentCsr& csr;
+  const ResidentCsr<double>& csr;
   const Options& options;
   const Testbed& testbed;
   SolverResult& result;
@@ -68,7 +69,7 @@ class Products {
   }
 
   /// `a` must stay until the baselines are timed. `label` starts each note about them.
-  void enter_baselines(const ResidentCsr& a, Op op, const std::string& label,
+  void enter_baselines(const ResidentCsr<double>& a, Op op, const std::string& label,
                        std::vector<Timing>& timings) {
     const Baselines baselines = setting_.testbed.baselines(
         Product<double>{a.on_host(), op, vectors_.x.span(), vectors_.y.span()});
@@ -170,6 +171,34 @@ Fault try_residual(const Setting& setting, const SharedMatrix& matrix, Products&
   return fault;
 }
 
+Fault try_relax(const Setting& setting, const SharedMatrix& matrix, Products& products,
+                Sampler& sampler) {
+  const Vectors<double>& vectors = products.vectors();
+  const std::vector<double> old_y = random_vector<double>(setting.host.rows, 2);
+  const std::vector<double> host_b = random_vector<double>(setting.host.rows, 3);
+  const std::vector<double> host_scale = random_vector<double>(setting.host.rows, 4);
+  // With |β| < 1, y stays finite however often the step is repeated.
+  const RelaxParts parts{host_b, host_scale, 0.75, -0.375, 1.25};
+  const auto b = std::make_shared<const Array<double>>(host_b, setting.testbed);
+  const auto scale = std::make_shared<const Array<double>>(host_scale, setting.testbed);
+  const Call relax = [matrix, b, scale, alpha = parts.alpha, beta = parts.beta, gamma = parts.gamma,
+                      x = vectors.x.span(), y = vectors.y.span(),
+                      stream = setting.testbed.stream()] {
+    matrix->relax(x, y,
+                  {.b = b->span(),
+                   .scale = scale->span(),
+                   .alpha = alpha,
+                   .beta = beta,
+                   .gamma = gamma,
+                   .stream = stream});
+  };
+  vectors.y.set(old_y);
+  relax();
+  Fault fault = fault_in_relax(setting.host, products.host_x(), old_y, parts, vectors.y.get());
+  if (!fault) sampler = products.heat().sampler_for(relax);
+  return fault;
+}
+
 void time_forward(const Setting& setting) {
   SolverResult& result = setting.result;
   Products products(setting.host, setting);
@@ -185,6 +214,9 @@ void time_forward(const Setting& setting) {
     if (setting.host.rows == setting.host.cols) {
       heat.enter("multiply_dot", result.multiply_dot, [&](Sampler& sampler) {
         return try_multiply_dot(setting, built.matrix, products, sampler);
+      });
+      heat.enter("relax", result.relax, [&](Sampler& sampler) {
+        return try_relax(setting, built.matrix, products, sampler);
       });
     }
     heat.enter("residual", result.residual, [&](Sampler& sampler) {

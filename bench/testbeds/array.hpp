@@ -31,12 +31,16 @@ class Array {
 
   [[nodiscard]] std::span<T> span() const { return elements_; }
 
-  void set(std::span<const T> host) const { copy(elements_, host); }
-  [[nodiscard]] std::vector<T> get() const {
-    std::vector<T> host = zeros<T>(std::ssize(elements_));
-    copy(host, elements_);
+  /// Overwrites the elements from `first` on.
+  void set(std::span<const T> host, std::int64_t first = 0) const {
+    copy(elements_.subspan(first, host.size()), host);
+  }
+  [[nodiscard]] std::vector<T> get(std::int64_t first, std::int64_t count) const {
+    std::vector<T> host = zeros<T>(count);
+    copy(host, elements_.subspan(first, count));
     return host;
   }
+  [[nodiscard]] std::vector<T> get() const { return get(0, std::ssize(elements_)); }
 
  private:
   void copy(std::span<T> to, std::span<const T> from) const {

@@ -86,7 +86,12 @@ class CpuTestbed final : public Testbed {
     return all;
   }
 
-  Sampler sampler(Call call) const override {
+  Baselines many_baselines(const AnyManyProduct& product) const override {
+    const auto by_eigen = [this](const auto& typed) { return eigen(typed); };
+    return {{{"Eigen", std::visit(by_eigen, product)}}, {}};
+  }
+
+  Sampler sampler_of(int /*graph_calls*/, Call call) const override {
     call();
     const int calls = 1 + static_cast<int>(shortest_sample_seconds / (seconds_of(call) + 1e-7));
     return [call = std::move(call), calls] {
@@ -138,11 +143,25 @@ class CpuTestbed final : public Testbed {
 
  private:
   template <class T>
+  static EigenCsr<T> for_eigen(const NarrowCsr<T>& a) {
+    return {a.rows, a.cols, a.offsets.data(), a.columns.data(), a.values.data()};
+  }
+
+  template <class T>
   Multiply eigen(const Product<T>& product) const {
     const auto& [a, op, x, y] = product;
-    const EigenProduct<T> multiply{a.rows,           a.cols,          a.offsets.data(),
-                                   a.columns.data(), a.values.data(), op,
-                                   x.data(),         y.data(),        threads_};
+    return with_any_scalars<T>(EigenProduct<T>{for_eigen(a), op, x.data(), y.data(), threads_});
+  }
+
+  template <class T>
+  Multiply eigen(const ManyProduct<T>& product) const {
+    const auto& [a, x, y] = product;
+    return with_any_scalars<T>(EigenManyProduct<T>{for_eigen(a), x.cols, x.order, x.values.data(),
+                                                   y.values.data(), threads_});
+  }
+
+  template <class T>
+  static Multiply with_any_scalars(const auto& multiply) {
     return
         [multiply](Number alpha, Number beta) { multiply(narrowed<T>(alpha), narrowed<T>(beta)); };
   }

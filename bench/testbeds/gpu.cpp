@@ -31,11 +31,11 @@ Event make_timing_event() {
   return Event(event);
 }
 
-std::shared_ptr<CUgraphExec_st> capture(const Call& call, cudaStream_t stream) {
+std::shared_ptr<CUgraphExec_st> capture(const Call& call, int calls, cudaStream_t stream) {
   check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal), "start a capture");
   cudaGraph_t graph = nullptr;
   try {
-    for (int i = 0; i < calls_per_graph; ++i) call();
+    for (int i = 0; i < calls; ++i) call();
   } catch (...) {
     // The stream is of no use to anyone until the capture ends.
     if (cudaStreamEndCapture(stream, &graph) == cudaSuccess) cudaGraphDestroy(graph);
@@ -85,6 +85,9 @@ class GpuTestbed final : public Testbed {
   Baselines baselines(const AnyProduct& product) const override {
     return cusparse_.baselines(product);
   }
+  Baselines many_baselines(const AnyManyProduct& product) const override {
+    return cusparse_.many_baselines(product);
+  }
 
   std::vector<std::string> notes() const override {
     if (cusparse_.has_spmv_op()) return {};
@@ -98,11 +101,11 @@ class GpuTestbed final : public Testbed {
     };
   }
 
-  Sampler sampler(Call call) const override {
-    const Call replay = [this, graph = capture(call, stream())] {
+  Sampler sampler_of(int graph_calls, Call call) const override {
+    const Call replay = [this, graph = capture(call, graph_calls, stream())] {
       check(cudaGraphLaunch(graph.get(), stream()), "replay a graph");
     };
-    return [this, replay] { return warm_seconds(replay) / calls_per_graph; };
+    return [this, replay, graph_calls] { return warm_seconds(replay) / graph_calls; };
   }
 
   Sampler launch_sampler(Call call) const override {

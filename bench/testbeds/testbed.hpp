@@ -53,13 +53,18 @@ class Testbed {
 
   /// The products that speed-ups are measured against.
   [[nodiscard]] virtual Baselines baselines(const AnyProduct& product) const = 0;
+  [[nodiscard]] virtual Baselines many_baselines(const AnyManyProduct& product) const = 0;
 
   /// On a GPU, `call` and then an empty kernel. In a solver other kernels stand between products,
   /// so one product cannot overlap the next.
   [[nodiscard]] virtual Call with_kernel_after(Call call) const { return call; }
 
   /// Times `call` without the cost of launching it.
-  [[nodiscard]] virtual Sampler sampler(Call call) const = 0;
+  [[nodiscard]] Sampler sampler(Call call) const {
+    return sampler_of(calls_per_graph, std::move(call));
+  }
+  /// The same, with that many calls in a GPU's graph.
+  [[nodiscard]] virtual Sampler sampler_of(int graph_calls, Call call) const = 0;
   /// Times `call` with that cost. Empty on a device where there is none.
   [[nodiscard]] virtual Sampler launch_sampler(Call call) const = 0;
 

@@ -34,6 +34,42 @@ template <class T>
   }
 }
 
+/// The types in which a reference for T is summed.
+template <class T>
+using WideReal = std::conditional_t<std::is_same_v<Real<T>, float>, double, long double>;
+template <class T>
+using Wide =
+    std::conditional_t<std::is_floating_point_v<T>, WideReal<T>, std::complex<WideReal<T>>>;
+
+/// γ(`entries` + 2)·`magnitude`, with room for underflow.
+template <class T>
+[[nodiscard]] double row_bound(std::int64_t entries, T alpha, WideReal<T> magnitude) {
+  const std::int64_t roundings = entries + 2;
+  // The reference rounds too: 2048 times less on x86, but as much where long double is double.
+  const double relative = gamma<T>(roundings) + gamma<Wide<T>>(roundings);
+  const double underflow = static_cast<double>(roundings) * std::numeric_limits<Real<T>>::min() *
+                           std::max<double>(1, std::abs(alpha));
+  return magnitude == 0 ? underflow : static_cast<double>(relative * magnitude) + underflow;
+}
+
+/// Calls `visit(i)` for each i below `count`, on all threads.
+void for_each_below(std::int64_t count, const auto& visit) {
+  constexpr std::int64_t piece = 1024;
+  detail::for_each_index(count, piece, detail::thread_count(0), visit);
+}
+
+/// The first i below `count` for which `holds(i)`, or else `count`. It is quick if there is none.
+[[nodiscard]] std::int64_t first_where(std::int64_t count, const auto& holds) {
+  std::atomic<bool> is_found = false;
+  for_each_below(count, [&](std::int64_t i) {
+    if (holds(i)) is_found = true;
+  });
+  if (!is_found) return count;
+  std::int64_t i = 0;
+  while (!holds(i)) ++i;
+  return i;
+}
+
 /// A row whose value lies further from the expected one than is allowed.
 struct Mismatch {
   std::int64_t row = 0;
@@ -72,7 +108,7 @@ class Reference {
     if (a.symmetry != Symmetry::general) throw Error("validation: the matrix must be general");
     if (beta != T{0}) require_all_rows(y);
     const auto base = static_cast<std::size_t>(a.base);
-    for_each_row([&](std::size_t row) {
+    for_each_below(a.rows, [&](std::size_t row) {
       const std::size_t first = static_cast<std::size_t>(a.offsets[row]) - base;
       const std::size_t last = static_cast<std::size_t>(a.offsets[row + 1]) - base;
       Wide sum = 0;
@@ -85,7 +121,7 @@ class Reference {
       }
       const Wide scaled_y = beta == T{0} ? Wide{0} : Wide{beta} * Wide{y[row]};
       rows_[row] = {Wide{alpha} * sum + scaled_y,
-                    bound_for(static_cast<std::int64_t>(last - first), alpha,
+                    row_bound(static_cast<std::int64_t>(last - first), alpha,
                               std::abs(Wide{alpha}) * magnitude + std::abs(scaled_y))};
     });
   }
@@ -109,23 +145,13 @@ class Reference {
   }
 
  private:
-  static constexpr bool is_real = std::is_floating_point_v<T>;
-  using WideReal = std::conditional_t<std::is_same_v<Real<T>, float>, double, long double>;
-  using Wide = std::conditional_t<is_real, WideReal, std::complex<WideReal>>;
+  using WideReal = validation::WideReal<T>;
+  using Wide = validation::Wide<T>;
 
   struct Row {
     Wide value = 0;
     double bound = 0;
   };
-
-  static double bound_for(std::int64_t entries, T alpha, WideReal magnitude) {
-    const std::int64_t roundings = entries + 2;
-    // The reference rounds too: 2048 times less on x86, but as much where long double is double.
-    const double relative = gamma<T>(roundings) + gamma<Wide>(roundings);
-    const double underflow = static_cast<double>(roundings) * std::numeric_limits<Real<T>>::min() *
-                             std::max<double>(1, std::abs(alpha));
-    return magnitude == 0 ? underflow : static_cast<double>(relative * magnitude) + underflow;
-  }
 
   void require_all_rows(std::span<const T> y) const {
     if (y.size() != rows_.size()) throw Error("validation: y does not fit the matrix");
@@ -139,20 +165,10 @@ class Reference {
       const WideReal error = std::abs(Wide{y[row]} - expected(row));
       return !(std::isfinite(error) && error <= multiple * rows_[row].bound);
     };
-    std::atomic<bool> has_mismatch = false;
-    for_each_row([&](std::size_t row) {
-      if (is_outside(row)) has_mismatch = true;
-    });
-    if (!has_mismatch) return std::nullopt;
-    std::int64_t row = 0;
-    while (!is_outside(row)) ++row;
+    const std::int64_t row = first_where(std::ssize(rows_), is_outside);
+    if (row == std::ssize(rows_)) return std::nullopt;
     return Mismatch{row, std::complex<double>(y[row]), std::complex<double>(expected(row)),
                     multiple * rows_[row].bound};
-  }
-
-  void for_each_row(const auto& visit) const {
-    constexpr std::int64_t rows_per_piece = 1024;
-    detail::for_each_index(std::ssize(rows_), rows_per_piece, detail::thread_count(0), visit);
   }
 
   std::vector<Row> rows_;

@@ -23,34 +23,35 @@ std::vector<T> poisoned_vector(std::int64_t size) {
   return tabulate<T>(size, [](std::int64_t) { return Number(nan, nan); });
 }
 
+void refuse_row(std::int64_t row) {
+  throw Error("row " + std::to_string(row + 1) +
+              " holds Inf or NaN, or overflows in this precision, so it cannot be validated");
+}
+
 template <class T>
 Validator<T>::Validator(const Csr<T>& a)
     : x_(random_vector<T>(a.cols, 1)),
-      trials_{
-          {{"y = A x", 1, 0, poisoned_vector<T>(a.rows)},
-           {"y = alpha A x + beta y", {0.75, 0.5}, {-2.5, 0.25}, random_vector<T>(a.rows, 2)}}} {
-  for (Trial& trial : trials_) {
-    trial.reference.emplace(a.view(), x(), trial.y, narrowed<T>(trial.alpha),
-                            narrowed<T>(trial.beta));
+      old_ys_{poisoned_vector<T>(a.rows), random_vector<T>(a.rows, 2)} {
+  for (std::size_t t = 0; t < trials.size(); ++t) {
+    references_.emplace_back(a.view(), x(), old_ys_[t], narrowed<T>(trials[t].alpha),
+                             narrowed<T>(trials[t].beta));
     for (std::int64_t row = 0; row < a.rows; ++row) {
-      if (io::is_finite(trial.reference->value(row))) continue;
-      throw Error("row " + std::to_string(row + 1) +
-                  " holds Inf or NaN, or overflows in this precision, so it cannot be validated");
+      if (!io::is_finite(references_[t].value(row))) refuse_row(row);
     }
   }
 }
 
 template <class T>
 Vectors<T> Validator<T>::vectors_on(const Testbed& testbed) const {
-  return {Array<T>(x(), testbed), Array<T>(std::ssize(trials_[0].y), testbed)};
+  return {Array<T>(x(), testbed), Array<T>(std::ssize(old_ys_[0]), testbed)};
 }
 
 template <class T>
 auto Validator<T>::ask(const Multiply& multiply, const Vectors<T>& vectors) const -> Answers {
   Answers answers;
-  for (std::size_t t = 0; t < trial_count; ++t) {
-    vectors.y.set(trials_[t].y);
-    multiply(trials_[t].alpha, trials_[t].beta);
+  for (std::size_t t = 0; t < trials.size(); ++t) {
+    vectors.y.set(old_ys_[t]);
+    multiply(trials[t].alpha, trials[t].beta);
     answers[t] = vectors.y.get();
   }
   return answers;
@@ -59,9 +60,9 @@ auto Validator<T>::ask(const Multiply& multiply, const Vectors<T>& vectors) cons
 template <class T>
 std::optional<std::string> Validator<T>::first_error(const Answers& answers,
                                                      double multiple) const {
-  for (std::size_t t = 0; t < trial_count; ++t) {
-    if (const auto found = trials_[t].reference->first_mismatch(answers[t], multiple)) {
-      return (std::ostringstream() << "in " << trials_[t].name << ", " << *found).str();
+  for (std::size_t t = 0; t < trials.size(); ++t) {
+    if (const auto found = references_[t].first_mismatch(answers[t], multiple)) {
+      return (std::ostringstream() << "in " << trials[t].name << ", " << *found).str();
     }
   }
   return std::nullopt;
@@ -70,9 +71,9 @@ std::optional<std::string> Validator<T>::first_error(const Answers& answers,
 template <class T>
 std::optional<std::string> Validator<T>::first_disagreement(const Answers& peer,
                                                             const Answers& answers) const {
-  for (std::size_t t = 0; t < trial_count; ++t) {
-    if (const auto found = trials_[t].reference->first_disagreement(peer[t], answers[t])) {
-      return (std::ostringstream() << "in " << trials_[t].name << ", " << *found).str();
+  for (std::size_t t = 0; t < trials.size(); ++t) {
+    if (const auto found = references_[t].first_disagreement(peer[t], answers[t])) {
+      return (std::ostringstream() << "in " << trials[t].name << ", " << *found).str();
     }
   }
   return std::nullopt;

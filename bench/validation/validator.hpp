@@ -28,13 +28,23 @@ template <class T>
 template <class T>
 [[nodiscard]] std::vector<T> poisoned_vector(std::int64_t size);
 
-/// Two trials on a random x: y ← A·x into a y full of NaN, and y ← α·A·x + β·y on a random y.
+struct Trial {
+  const char* name;
+  Number alpha;
+  Number beta;
+};
+inline constexpr std::array<Trial, 2> trials{
+    {{"y = A x", 1, 0}, {"y = alpha A x + beta y", {0.75, 0.5}, {-2.5, 0.25}}}};
+
+/// Throws the `Error` for a row whose reference is not finite.
+[[noreturn]] void refuse_row(std::int64_t row);
+
+/// Both trials on a random x: the first into a y full of NaN, and the second on a random y.
 template <class T>
 class Validator {
  public:
-  static constexpr std::size_t trial_count = 2;
   /// The y of each trial.
-  using Answers = std::array<std::vector<T>, trial_count>;
+  using Answers = std::array<std::vector<T>, trials.size()>;
 
   /// `a` is op(A), written out. Throws `Error` where the bound does not apply: to Inf, NaN and
   /// overflow.
@@ -52,16 +62,9 @@ class Validator {
                                                               const Answers& answers) const;
 
  private:
-  struct Trial {
-    const char* name;
-    Number alpha;
-    Number beta;
-    std::vector<T> y;
-    std::optional<validation::Reference<T>> reference{};
-  };
-
   std::vector<T> x_;
-  std::array<Trial, trial_count> trials_;
+  Answers old_ys_;
+  std::vector<validation::Reference<T>> references_;
 };
 
 }  // namespace bitspmv::bench

@@ -5,11 +5,12 @@ target_compile_definitions(bitspmv-generator-tests
 
 if(TARGET bitspmv_emulated)
   set(solver ${PROJECT_SOURCE_DIR}/bench/solver)
+  set(kernels ${solver}/cg_kernels.cu ${PROJECT_SOURCE_DIR}/bench/many/dense_tasks.cu)
   bitspmv_add_test(bitspmv-cg-kernel-tests
-                   SOURCES cg_kernels_test.cpp ${solver}/cg_kernels.cu ${solver}/checks.cpp
+                   SOURCES cg_kernels_test.cpp dense_tasks_test.cpp ${kernels} ${solver}/checks.cpp
                            ${solver}/textbook_cg.cpp
                    LIBRARIES bitspmv_emulated)
-  set_source_files_properties(${solver}/cg_kernels.cu PROPERTIES LANGUAGE CXX)
+  set_source_files_properties(${kernels} PROPERTIES LANGUAGE CXX)
   target_include_directories(bitspmv-cg-kernel-tests BEFORE PRIVATE ../emulator/include)
   target_compile_options(bitspmv-cg-kernel-tests PRIVATE -Wno-unknown-pragmas)
 endif()
@@ -18,7 +19,8 @@ if(NOT TARGET bitspmv_bench)
   return()
 endif()
 
-bitspmv_add_test(bitspmv-bench-tests SOURCES results_test.cpp run_test.cpp solver_test.cpp
+bitspmv_add_test(bitspmv-bench-tests
+                 SOURCES dense_validator_test.cpp results_test.cpp run_test.cpp solver_test.cpp
                  LIBRARIES bitspmv_bench)
 add_library(bitspmv_mock_mkl MODULE mock_mkl.cpp)
 bitspmv_configure_target(bitspmv_mock_mkl)

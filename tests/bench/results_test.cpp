@@ -34,8 +34,8 @@ TEST(Summary, GivesTheGeometricMeanAndTheWorstCase) {
   Table table{"suite", {}, 2, {timed("win", 0.5, 80), timed("loss", 8, 100)}};
   const Summary summary = summarize(table);
   EXPECT_NEAR(summary.speedup.geometric().value_or(0), 2, 1e-12);
-  EXPECT_EQ(summary.worst_speedup, 0.5);
-  EXPECT_EQ(summary.worst_case, "loss");
+  EXPECT_EQ(summary.worst.figure, 0.5);
+  EXPECT_EQ(summary.worst.name, "loss");
   EXPECT_EQ(summary.bytes_per_entry.arithmetic(), 9);
   EXPECT_TRUE(summary.is_complete);
 
@@ -43,6 +43,25 @@ TEST(Summary, GivesTheGeometricMeanAndTheWorstCase) {
   EXPECT_FALSE(summarize(table).is_complete);
   table.results.pop_back();
   EXPECT_FALSE(summarize(table).is_complete);
+}
+
+TEST(Summary, CountsEveryVectorAndComparesWithOneProductForEach) {
+  const Variant variant{.vectors = 8};
+  Table table{"suite", variant, 2, {timed("win", 0.5, 80), timed("loss", 8, 80)}};
+  for (CaseResult& result : table.results) {
+    result.rows = 2;
+    result.cols = 3;
+    result.single = Timing{.seconds = 0.5};
+    set_sizes(variant, result);
+  }
+  const Figures figures = figures_of(table.results[0]);
+  EXPECT_EQ(figures.single_speedup, 8);
+  EXPECT_EQ(figures.bytes_per_second, (80 + 5 * 8 * 8) / 0.5);
+  EXPECT_DOUBLE_EQ(gflops(table.results[0], 1e-9).value_or(0), 160);
+  const Summary summary = summarize(table);
+  EXPECT_NEAR(summary.single_speedup.geometric().value_or(0), 2, 1e-12);
+  EXPECT_EQ(summary.single_worst.figure, 0.5);
+  EXPECT_EQ(summary.single_worst.name, "loss");
 }
 
 TEST(Timing, GivesEachSamplersMedianFromInterleavedSamples) {

@@ -7,7 +7,9 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "bench/cases/case.hpp"
 #include "bench/options.hpp"
+#include "bench/report/grid.hpp"
 #include "bench/report/report.hpp"
 #include "bench/validation/validator.hpp"
 #include "bitspmv/device_buffer.hpp"
@@ -150,13 +152,67 @@ TEST(Bench, TimesASolversStepsOnEveryDevice) {
   EXPECT_TRUE(has(done.out, "Valid: 2 of 2 cases"));
   EXPECT_TRUE(has(done.out, "the transposed product =="));
   EXPECT_TRUE(has(done.log, "rmat:7,random: ok, build_in_multiplies"));
-  // Only a square matrix has multiply_dot.
+  // Only a square matrix has multiply_dot and relax.
   for (const char* cases :
        {R"("build_in_multiplies": 2,)", R"("update_in_multiplies": 2,)",
-        R"("dot_in_multiplies": 1,)", R"("residual_in_multiplies": 2,)",
+        R"("dot_in_multiplies": 1,)", R"("relax_in_multiplies": 1,)",
+        R"("relax_allowance_seconds": 1,)", R"("residual_in_multiplies": 2,)",
         R"("transposed_atomic_speedup": 2,)", R"("transposed_over_explicit": 2,)"}) {
     EXPECT_TRUE(has(folder.read("out.json"), cases));
   }
+}
+
+TEST(Bench, ValidatesAndTimesSeveralVectorsOnEveryDevice) {
+  Folder folder;
+  folder.write("complex.mtx", complex_file);
+  folder.write("no-entries.mtx", "%%MatrixMarket matrix coordinate real general\n3 2 0\n");
+  folder.write("no-rows.mtx", "%%MatrixMarket matrix coordinate real general\n0 0 0\n");
+  const Finished checked =
+      run_on_cpu({"--device=auto", "--check", folder.path(), "wide:50,random", "rmat:7,random",
+                  "--vectors=1,3,33", "--order=row,column", "--precision=f64,f32"});
+  EXPECT_EQ(checked.status, 0) << checked.log;
+  EXPECT_TRUE(has(checked.out, "f64, auto blocks, segmented, 1 vector by rows =="));
+  EXPECT_TRUE(has(checked.out, "f32, auto blocks, segmented, 33 vectors by columns =="));
+  EXPECT_TRUE(has(checked.out, gpu_count() > 0 ? "SpMM-1 SpMM-2" : "  Eigen\n"));
+
+  const Finished timed =
+      run_on_cpu({"--device=auto", "--repetitions=3", folder.path(), "--vectors=4"});
+  EXPECT_EQ(timed.status, 0) << timed.log;
+  EXPECT_TRUE(
+      has(timed.out, gpu_count() > 0 ? "cuSPARSE: geometric mean" : "Eigen: geometric mean"));
+  EXPECT_TRUE(has(timed.out, "one product for each vector (1 of 3 cases): geometric mean"));
+}
+
+TEST(Bench, AWrongColumnCostsOnlyItsWidthTheTime) {
+  Engine engine;
+  std::get<ManyBuilder<double>>(engine.many) = [](const auto& csr, const BuildOptions& options,
+                                                  auto x, auto y) {
+    EXPECT_EQ(options.vectors, x.cols);
+    BuiltForMany built = build_for_many(csr, options, x, y);
+    built.multiply_all = [y, real = built.multiply_all](Number alpha, Number beta) {
+      real(alpha, beta);
+      if (y.cols == 3) y.values.back() += 1e-13;
+    };
+    return built;
+  };
+  const Finished done = run_on_cpu({"grid5:9", "--vectors=3,2", "--repetitions=3"}, engine);
+  EXPECT_EQ(done.status, 1);
+  EXPECT_TRUE(has(done.log, "3 vectors by rows: WRONG; multiply_many is wrong: in column 2 of"));
+  EXPECT_TRUE(has(done.log, "2 vectors by rows: ok, "));
+}
+
+TEST(Bench, TheSuiteSeveralHasItsCasesAndWidths) {
+  std::vector<std::string> names;
+  for (const Case& one : named_suite("several", "matrices").cases) names.push_back(one.name);
+  EXPECT_EQ(joined(names, " "),
+            "grid7 hex3 cage11+ soc-Slashdot0902+ tets-rcm elastic-rcm amg-coarse");
+  const auto widths = [](const std::vector<std::string>& arguments) {
+    std::vector<int> found;
+    for (const Variant& one : parse_options(arguments).variants) found.push_back(one.vectors);
+    return found;
+  };
+  EXPECT_EQ(widths({"--suite=several"}), (std::vector{2, 4, 8, 32}));
+  EXPECT_EQ(widths({"--suite=several", "--vectors=16,016,64"}), (std::vector{16, 64}));
 }
 
 TEST(Bench, ASolverCaseThatCannotRunStopsNoOther) {
@@ -278,6 +334,13 @@ TEST(Bench, BadUsageGivesStatusTwoAndNoTable) {
       {{"grid5:3", "--filter=other"}, "matches no case"},
       {{"grid5:3", "--check", "--json=/dev/null/a.json"}, "a.json"},
       {{"--solver", "--op=t"}, "--solver takes no"},
+      {{"--solver", "--vectors=2"}, "--solver takes no --vectors"},
+      {{"grid5:3", "--vectors=2,0"}, "--vectors: '0' is no whole number from 1"},
+      {{"grid5:3", "--vectors=2", "--order=diagonal"}, "'diagonal' is none of row column"},
+      {{"grid5:3", "--order=row"}, "--order needs --vectors"},
+      {{"grid5:3", "--vectors=2", "--kernel=a.so"}, "takes no --op, --mkl or --kernel"},
+      {{"grid5:3", "--vectors=2", "--mkl=a.so"}, "takes no --op, --mkl or --kernel"},
+      {{"--suite=several", "--op=t"}, "takes no --op, --mkl or --kernel"},
       {{"grid5:3", "--resume"}, "--resume needs --json"},
       {{"grid5:3", "--kernel", BITSPMV_MOCK_MKL}, "bitspmv_kernel_prepare"},
       {{"--suite=huge"}, "not 'huge'"}};
@@ -302,7 +365,9 @@ TEST(Bench, ReadsItsOptionsAsGnuProgramsDo) {
 }
 
 TEST(Bench, NewerOptionsTakeNoShortFormFromOlderOnes) {
-  const Options options = parse_options({"a", "--re=5", "--c", "--ke", "--cs=b", "--ker=c"});
+  const Options options =
+      parse_options({"a", "--re=5", "--c", "--ke", "--cs=b", "--ker=c", "--o=t"});
+  EXPECT_EQ(options.variants.at(0).op, Op::transpose);
   EXPECT_EQ(options.repetitions, 5);
   EXPECT_TRUE(options.check_only && options.keep_oversized);
   EXPECT_EQ(options.csv, "b");

@@ -5,9 +5,10 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "bench/heat.hpp"
 #include "bench/solver/checks.hpp"
-#include "bench/solver/heat.hpp"
 #include "bench/solver/measure.hpp"
+#include "bench/solver/relax_check.hpp"
 #include "bench/solver/textbook_cg.hpp"
 #include "bitspmv/device_buffer.hpp"
 #include "matrices/generators.hpp"
@@ -35,6 +36,9 @@ TEST(SolverFigures, FollowFromTheMeasurements) {
   result.update = Timing{.seconds = 7};
   result.multiply_dot = Timing{.seconds = 2.5};
   result.residual = Timing{.seconds = 3};
+  result.rows = 10;
+  result.relax = Timing{.seconds = 5};
+  allow_for_relax(120, result);
   result.transposed_plan = Timing{.seconds = 4};
   result.transposed_atomic = Timing{.seconds = 6};
   result.explicit_transpose = Timing{.seconds = 8};
@@ -49,6 +53,9 @@ TEST(SolverFigures, FollowFromTheMeasurements) {
                                    {"update_in_multiplies", 3.5},
                                    {"dot_in_multiplies", 1.25},
                                    {"residual_in_multiplies", 1.5},
+                                   {"relax_in_multiplies", 2.5},
+                                   {"relax_allowance_seconds", 4},
+                                   {"relax_over_allowance", 1.25},
                                    {"transposed_speedup", 3},
                                    {"explicit_speedup", 1.25},
                                    {"transposed_atomic_speedup", 2},
@@ -116,6 +123,21 @@ TEST(SolverChecks, RefuseSmallErrorsAndNan) {
     EXPECT_TRUE(fault_in_dot(-5 + error, v, Vector{1, -2}));
     EXPECT_TRUE(fault_in_norm(5 + error, v));
     EXPECT_TRUE(fault_in_vector("v", Vector{3, 4 + error}, v, 1e-14));
+  }
+}
+
+TEST(SolverChecks, HoldRelaxToEveryPart) {
+  const Csr<double> a{2, 2, {0, 2, 3}, {0, 1, 1}, {4, 1, 3}};
+  const Vector x{1, 2};
+  const Vector old_y{5, -1};
+  const Vector b{7, 3};
+  const Vector scale{0.5, 2};
+  const auto fault_in = [&](const Vector& y) {
+    return fault_in_relax(a, x, old_y, {b, scale, 2, -1, 3}, y).value_or("");
+  };
+  EXPECT_EQ(fault_in({-1, -5}), "");
+  for (const double error : {1e-13, std::numeric_limits<double>::quiet_NaN()}) {
+    EXPECT_TRUE(fault_in({-1, -5 + error}).starts_with("y[1] is"));
   }
 }
 

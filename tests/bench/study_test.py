@@ -140,6 +140,24 @@ class Spreadsheets(Study):
         ratio = case["explicit_baselines"][0]["seconds"] / case["figures"]["transposed_seconds"]
         self.assert_holds(float(row["explicit_speedup"]), ratio)
 
+    def test_several_vectors(self) -> None:
+        self.bench("grid5:9", "rmat:6", "--vectors=3", "--order=column", "--csv=run.csv")
+        grid, graph = self.rows()
+        (table,) = self.report()["tables"]
+        case = table["cases"][0]
+        self.assertEqual((table["vectors"], table["order"]), (3, "column"))
+        self.assertEqual((grid["vectors"], grid["order"]), ("3", "column"))
+        ratio = 3 * case["single_seconds"] / case["seconds"]
+        self.assert_holds(float(grid["single_speedup"]), ratio)
+        for prefix in ("", "single_"):
+            first, second = (float(row[f"{prefix}speedup"]) for row in (grid, graph))
+            for key, value in (
+                ("geometric_mean", (first * second) ** 0.5),
+                ("worst_speedup", min(first, second)),
+            ):
+                self.assert_holds(table[prefix + key], value)
+                self.assert_holds(float(grid[prefix + key]), value)
+
     def test_no_input_or_other_output_is_replaced(self) -> None:
         self.write({"a.mtx": diagonal(2)})
         self.assertIn("same file", self.bench("a.mtx", "--csv=./run.json", status=2).stderr)
@@ -149,7 +167,11 @@ class Spreadsheets(Study):
 
 class Resuming(Study):
     def test_only_what_is_missing_is_measured(self) -> None:
-        for tables, mode in (("tables", "--op=t"), ("solver", "--solver")):
+        for tables, mode in (
+            ("tables", "--op=t"),
+            ("tables", "--vectors=3"),
+            ("solver", "--solver"),
+        ):
             self.json.unlink(missing_ok=True)
             self.bench("--resume", mode, "grid5:9", "rmat:6", "--filter=g*")
             before = self.cases(tables)
@@ -157,6 +179,13 @@ class Resuming(Study):
             self.assertEqual(log.count("[1/1] rmat:6"), 1, log)
             self.assertEqual(list(self.cases(tables)), ["grid5:9", "rmat:6"])
             self.assert_holds(self.cases(tables), before)
+
+    def test_each_width_and_order_has_its_own_table(self) -> None:
+        self.bench("grid5:9")
+        self.bench("--resume", "--vectors=1")
+        self.bench("--resume", "--order=column")
+        tables = [(t["vectors"], t["order"], len(t["cases"])) for t in self.report()["tables"]]
+        self.assertEqual(tables, [(None, None, 1), (1, "row", 1), (1, "column", 1)])
 
     def test_other_cases_and_variants_stay(self) -> None:
         self.bench("grid5:9")

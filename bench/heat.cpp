@@ -1,4 +1,4 @@
-#include "bench/solver/heat.hpp"
+#include "bench/heat.hpp"
 
 #include <utility>
 
@@ -38,13 +38,15 @@ void Heat::enter_baseline(const std::string& name, std::vector<Timing>& timings,
   }
 }
 
-Sampler Heat::sampler_for(const Call& call) const {
+Sampler Heat::sampler_for(const Call& call, std::int64_t vectors) const {
   if (options_.check_only) return {};
   const bool is_in_cache =
-      csr_bytes(result_.rows, result_.entries, sizeof(double)) < large_case_bytes;
-  const Call timed = is_in_cache ? testbed_.with_kernel_after(call) : call;
+      csr_bytes(result_.rows, result_.entries, value_bytes_) < large_case_bytes;
+  const auto long_calls = static_cast<int>((calls_per_graph + vectors - 1) / vectors);
+  const Sampler sample = is_in_cache ? testbed_.sampler(testbed_.with_kernel_after(call))
+                                     : testbed_.sampler_of(long_calls, call);
   // A GPU's sampler has only a graph of what the call queued.
-  return [call, sample = testbed_.sampler(timed)] { return sample(); };
+  return [call, sample] { return sample(); };
 }
 
 void Heat::time_all() {
@@ -54,7 +56,7 @@ void Heat::time_all() {
   for (std::size_t i = 0; i < medians.size(); ++i) recorders_[i](medians[i]);
 }
 
-bool attempt(const std::string& name, SolverResult& result, const Call& work) {
+bool attempt(const std::string& name, Record& result, const Call& work) {
   const auto cause = failure_of(work);
   if (cause) result.note(Outcome::failed, name + " failed: " + *cause);
   return !cause;
