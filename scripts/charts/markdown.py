@@ -46,6 +46,8 @@ def markdown_cells(case: Json, run: Json, kernels: Sequence[str]) -> dict[str, s
         f"{library}, µs:": microseconds(best.get("seconds")),
         "With": best.get("name", "") if run["device"] == "cuda" else "",
         "Speed-up:": fixed(case["speedup"], 2, unit="×"),
+        "One vector, µs:": microseconds(case.get("single_seconds")),
+        "Over singles:": fixed(case.get("single_speedup"), 2, unit="×"),
         "Over explicit:": fixed(case.get("explicit_speedup"), 2, unit="×"),
         "MKL, µs:": microseconds(case["mkl_seconds"]),
         "Over MKL:": fixed(case["mkl_speedup"], 2, unit="×"),
@@ -70,6 +72,10 @@ def markdown_section(table: Table) -> Iterator[str]:
     for row in rows:
         yield f"| {' | '.join(markdown_text(row[heading]) for heading in headings)} |"
     yield f"\n{markdown_text(table.summary)}."
+    if data.get("single_geometric_mean") is not None:
+        worst = f"{data['single_worst_speedup']:.2f}× ({markdown_text(data['single_worst_case'])})"
+        yield f"Over one product for each vector: {data['single_geometric_mean']:.2f}×,"
+        yield f"worst {worst}."
     if data["mkl_geometric_mean"] is not None:
         cases = f"in {data['mkl_cases']} cases on {markdown_text(run['hardware'])}"
         yield f"Over MKL: {data['mkl_geometric_mean']:.2f}×, {cases}."

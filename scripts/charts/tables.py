@@ -36,6 +36,8 @@ class Table:
             parts.append("no compression")
         if self.data.get("expected_products", 1000) != 1000:
             parts.append(f"for {self.data['expected_products']} products")
+        if vectors := self.data.get("vectors"):
+            parts.append(f"{vectors} vector{'s' if vectors > 1 else ''} by {self.data['order']}s")
         return ", ".join(parts)
 
     @property
@@ -59,7 +61,7 @@ def read_tables(path: Path, wanted: dict[str, list[str]]) -> list[Table]:
             Table(run, data)
             for data in run["tables"]
             if data["geometric_mean"] is not None
-            and all(data[field] in values for field, values in wanted.items())
+            and all(str(data.get(field)) in values for field, values in wanted.items())
         ]
     except (KeyError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is not bitspmv-bench's JSON ({error})") from error

@@ -81,6 +81,20 @@ class Tables(ChartTest):
             if step:
                 old, new = old[step][0], new[step][0]
 
+    def test_several_vectors_are_named_and_can_be_chosen(self) -> None:
+        file = self.folder / "several.json"
+        options = ["--device=cpu", "--repetitions=3", "--vectors=2,3", "--order=row,column"]
+        command = [sys.argv[1], "grid5:9", *options, f"--json={file}"]
+        subprocess.run(command, capture_output=True, check=True)
+        content = file.read_text(encoding="utf-8")
+        markdown = self.chart(content, "--markdown", "--vectors=3", "--order=column").stdout
+        titles = re.findall("### (.*)", markdown)
+        self.assertEqual(titles, ["inputs, f64, 3 vectors by columns, beside Eigen"])
+        table = json.loads(content)["tables"][3]
+        self.assertIn(f"| {table['cases'][0]['single_speedup']:.2f}× |", markdown)
+        self.assertIn(f"worst {table['single_worst_speedup']:.2f}× (grid5:9).", markdown)
+        self.assertEqual(self.chart(self.measured, "--markdown", "--vectors=3").returncode, 2)
+
     def test_other_input_is_refused(self) -> None:
         for content, option in (
             ("not JSON", "--markdown"),

@@ -49,6 +49,7 @@ class FitModel(unittest.TestCase):
         for given, cause in (
             ({**report, "hardware": "a processor, 2 threads"}, "--threads 1"),
             ({**first_release, "device": "cuda"}, "0.1.0 wrote none"),
+            ({**report, "tables": [{**report["tables"][0], "vectors": 8}]}, "for one vector"),
             ([], "is not bitspmv-bench's JSON"),
         ):
             run = fitted(given)
