@@ -49,6 +49,7 @@ enum {
 };
 enum { BITSPMV_ACCUMULATE_SEGMENTED = 0, BITSPMV_ACCUMULATE_ATOMIC = 1 };
 enum { BITSPMV_OP_NONE = 0, BITSPMV_OP_TRANSPOSE = 1, BITSPMV_OP_ADJOINT = 2 };
+enum { BITSPMV_ORDER_ROW_MAJOR = 0, BITSPMV_ORDER_COLUMN_MAJOR = 1 };
 enum {
   BITSPMV_STORAGE_FULL = 0,
   BITSPMV_STORAGE_FP32 = 1,
@@ -97,9 +98,10 @@ typedef struct bitspmv_build_options {
   int threads;           /* for the build and for CPU products; 0 follows OpenMP */
   bitspmv_stream stream; /* carries the build's GPU work */
   int64_t expected_products; /* the build takes only steps that pay within them; 0 is 1000 */
+  int64_t vectors;           /* the most that bitspmv_multiply_many has scratch for; 0 is 1 */
 } bitspmv_build_options;
 #define BITSPMV_BUILD_OPTIONS_INIT \
-  { sizeof(bitspmv_build_options), 0, BITSPMV_CURRENT_GPU, 0, 0, 0, 0, 1, 0, NULL, 0 }
+  { sizeof(bitspmv_build_options), 0, BITSPMV_CURRENT_GPU, 0, 0, 0, 0, 1, 0, NULL, 0, 0 }
 
 /* Builds a matrix that owns a copy of the data. `type` is that of its vectors and scalars: the
  * values' type, or BITSPMV_F64 over BITSPMV_F32 values. Null options are the defaults, here and
@@ -120,6 +122,11 @@ void bitspmv_destroy(bitspmv_matrix* matrix);
 /* Builds the transposed plan unless it is there already or not needed. Workspaces made before it
  * serve BITSPMV_OP_NONE only. No other thread may use the matrix during the call. */
 bitspmv_status bitspmv_prepare_transpose(bitspmv_matrix* matrix, bitspmv_stream stream);
+
+/* Makes scratch for that many vectors, unless there is enough. Workspaces and graphs made before it
+ * stay valid, and keep their width. No other thread may use the matrix during the call. */
+bitspmv_status bitspmv_prepare_vectors(bitspmv_matrix* matrix, int64_t vectors,
+                                       bitspmv_stream stream);
 
 /* Gives an updatable matrix new values, of the type and in the order that it was built from. From
  * GPU memory the work is queued in `stream`; from host memory it is done on return. A capture
@@ -167,6 +174,45 @@ bitspmv_status bitspmv_multiply_dot(const bitspmv_matrix* matrix, const void* x,
 bitspmv_status bitspmv_residual(const bitspmv_matrix* matrix, const void* x, size_t x_count,
                                 const void* b, void* r, size_t r_count, void* norm,
                                 const bitspmv_multiply_options* options);
+
+/* How several vectors lie in an array, as the columns of a dense matrix. Element (i, j) is at
+ * i * stride + j by rows, and at j * stride + i by columns. Gaps are neither read nor written. */
+typedef struct bitspmv_dense_layout {
+  size_t size;
+  int order; /* BITSPMV_ORDER_* */
+  int64_t rows;
+  int64_t cols;   /* the number of vectors */
+  int64_t stride; /* in elements; 0 means that there are no gaps */
+} bitspmv_dense_layout;
+#define BITSPMV_DENSE_LAYOUT_INIT \
+  { sizeof(bitspmv_dense_layout), 0, 0, 0, 0 }
+
+/* Y = alpha op(A) X + beta Y. Each count must reach its array's last element, and may go further.
+ * More vectors than there is scratch for go in slices, which is slower. */
+bitspmv_status bitspmv_multiply_many(const bitspmv_matrix* matrix, const void* x, size_t x_count,
+                                     const bitspmv_dense_layout* x_layout, void* y, size_t y_count,
+                                     const bitspmv_dense_layout* y_layout,
+                                     const bitspmv_multiply_options* options);
+
+typedef struct bitspmv_relax_options {
+  size_t size;
+  int alpha_on_device;
+  int beta_on_device;
+  int gamma_on_device;
+  const void* b;     /* y_count elements, which may be x's or y's; null is 0 */
+  const void* scale; /* y_count elements, which may be x's; null is 1 */
+  const void* alpha; /* one element; null is 1 */
+  const void* beta;  /* null is 0 */
+  const void* gamma; /* null is 1 */
+  bitspmv_stream stream;
+  bitspmv_workspace* workspace;
+} bitspmv_relax_options;
+#define BITSPMV_RELAX_OPTIONS_INIT \
+  { sizeof(bitspmv_relax_options), 0, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL, NULL }
+
+/* y[i] = alpha scale[i] (b - A x)[i] + beta y[i] + gamma x[i] in one pass, for a square matrix. */
+bitspmv_status bitspmv_relax(const bitspmv_matrix* matrix, const void* x, size_t x_count, void* y,
+                             size_t y_count, const bitspmv_relax_options* options);
 
 /* ---- Queries ---- */
 

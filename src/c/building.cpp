@@ -1,5 +1,6 @@
 // The C functions that make, change and destroy a matrix.
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <type_traits>
 
@@ -9,6 +10,15 @@
 
 namespace bitspmv::c {
 namespace {
+
+/// C's count has 64 bits so that the options end without padding, where a later field would land.
+int vector_count(std::int64_t vectors) {
+  if (constexpr int most = std::numeric_limits<int>::max(); vectors < 0 || vectors > most) {
+    throw Error("vectors is " + std::to_string(vectors) + ", but must be from 0 to " +
+                std::to_string(most));
+  }
+  return static_cast<int>(vectors);
+}
 
 BuildOptions build_options(const bitspmv_build_options* given) {
   if (given == nullptr) return {};
@@ -23,7 +33,8 @@ BuildOptions build_options(const bitspmv_build_options* given) {
           .threads = options.threads,
           .stream = options.stream,
           .expected_products = options.expected_products != 0 ? options.expected_products
-                                                              : BuildOptions{}.expected_products};
+                                                              : BuildOptions{}.expected_products,
+          .vectors = options.vectors != 0 ? vector_count(options.vectors) : BuildOptions{}.vectors};
 }
 
 detail::IndexArray index_array(const void* data, std::size_t size, int type, const char* name) {
@@ -109,6 +120,11 @@ void bitspmv_destroy(bitspmv_matrix* matrix) { delete matrix; }
 
 bitspmv_status bitspmv_prepare_transpose(bitspmv_matrix* matrix, bitspmv_stream stream) {
   return with_matrix(matrix, [&](auto& a) { a.prepare_transpose(stream); });
+}
+
+bitspmv_status bitspmv_prepare_vectors(bitspmv_matrix* matrix, int64_t vectors,
+                                       bitspmv_stream stream) {
+  return with_matrix(matrix, [&](auto& a) { a.prepare_vectors(vector_count(vectors), stream); });
 }
 
 bitspmv_status bitspmv_update_values(bitspmv_matrix* matrix, const void* values, size_t count,

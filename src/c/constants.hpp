@@ -1,6 +1,7 @@
 // The C++ counterparts of bitspmv.h's constants, in the order of the constants' numbers.
 #pragma once
 
+#include "bitspmv/dense.hpp"
 #include "bitspmv/detail/any_view.hpp"
 #include "bitspmv/options.hpp"
 #include "bitspmv/plan.hpp"
@@ -24,6 +25,7 @@ inline constexpr Blocks block_kinds[] = {Blocks::automatic, Blocks::tile, Blocks
                                          Blocks::segment};
 inline constexpr Accumulate accumulations[] = {Accumulate::segmented, Accumulate::atomic};
 inline constexpr Op ops[] = {Op::none, Op::transpose, Op::adjoint};
+inline constexpr Order orders[] = {Order::row_major, Order::column_major};
 inline constexpr ValueStorage storages[] = {ValueStorage::full, ValueStorage::fp32,
                                             ValueStorage::table, ValueStorage::uniform};
 

@@ -17,8 +17,10 @@ struct Wording {
 /// Each has words around the name, so that a file's name stays as it is.
 constexpr Wording wordings[] = {
     {"multiply_dot needs a square", "bitspmv_multiply_dot needs a square"},
+    {"relax needs a square", "bitspmv_relax needs a square"},
     {"update_values needs a matrix", "bitspmv_update_values needs a matrix"},
     {"prepare_transpose waits for", "bitspmv_prepare_transpose waits for"},
+    {"prepare_vectors allocates,", "bitspmv_prepare_vectors allocates,"},
     {"to_csr waits for", "bitspmv_to_csr waits for"},
     {"call prepare_transpose()", "call bitspmv_prepare_transpose()"},
     {"before prepare_transpose()", "before bitspmv_prepare_transpose()"},

@@ -21,7 +21,8 @@ Scalar<T> scalar(const void* address, int is_on_device, T fallback, const char* 
   return fallback;
 }
 
-Workspace* workspace_of(const bitspmv_multiply_options& options) {
+template <class Options>
+Workspace* workspace_of(const Options& options) {
   return options.workspace == nullptr ? nullptr : &options.workspace->workspace;
 }
 
@@ -41,6 +42,30 @@ ResidualOptions residual_options(const bitspmv_multiply_options& options) {
   return {.op = look_up(ops, options.op, "op"),
           .stream = options.stream,
           .workspace = workspace_of(options)};
+}
+
+template <class T>
+RelaxOptions<T> relax_options(const bitspmv_relax_options* given, std::size_t count) {
+  if (given == nullptr) return {};
+  const bitspmv_relax_options options = read_struct(given, "options");
+  const auto if_given = [&](const void* data) {
+    return elements<T>(data, data == nullptr ? 0 : count);
+  };
+  return {.b = if_given(options.b),
+          .scale = if_given(options.scale),
+          .alpha = scalar(options.alpha, options.alpha_on_device, T{1}, "alpha"),
+          .beta = scalar(options.beta, options.beta_on_device, T{0}, "beta"),
+          .gamma = scalar(options.gamma, options.gamma_on_device, T{1}, "gamma"),
+          .stream = options.stream,
+          .workspace = workspace_of(options)};
+}
+
+template <class T>
+DenseView<T> dense_view(std::span<T> values, const bitspmv_dense_layout* given, const char* name,
+                        const char* order_name) {
+  const bitspmv_dense_layout layout = read_struct(given, name);
+  return {layout.rows, layout.cols, values, look_up(orders, layout.order, order_name),
+          layout.stride};
 }
 
 /// C++ returns a number that is not on the device, and so never sees its address. A vector whose
@@ -121,5 +146,23 @@ bitspmv_status bitspmv_residual(const bitspmv_matrix* matrix, const void* x, siz
       check_outside<Real<T>>(norm, "norm", target, "b", r_size);
       store(norm, a.residual(input, target, output, how));
     }
+  });
+}
+
+bitspmv_status bitspmv_multiply_many(const bitspmv_matrix* matrix, const void* x, size_t x_count,
+                                     const bitspmv_dense_layout* x_layout, void* y, size_t y_count,
+                                     const bitspmv_dense_layout* y_layout,
+                                     const bitspmv_multiply_options* options) {
+  return with_matrix(matrix, [&]<class T>(const Matrix<T>& a) {
+    a.multiply_many(dense_view(elements<T>(x, x_count), x_layout, "x_layout", "X's order"),
+                    dense_view(elements<T>(y, y_count), y_layout, "y_layout", "Y's order"),
+                    multiply_options<T>(or_defaults(options)));
+  });
+}
+
+bitspmv_status bitspmv_relax(const bitspmv_matrix* matrix, const void* x, size_t x_count, void* y,
+                             size_t y_count, const bitspmv_relax_options* options) {
+  return with_matrix(matrix, [&]<class T>(const Matrix<T>& a) {
+    a.relax(elements<T>(x, x_count), elements<T>(y, y_count), relax_options<T>(options, y_count));
   });
 }

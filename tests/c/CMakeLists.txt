@@ -1,5 +1,6 @@
 # The C interface, from C. The program's argument names the device that it tests.
-add_library(bitspmv_c_cases OBJECT harness.c interface_test.c message_test.c refusal_test.c)
+add_library(bitspmv_c_cases OBJECT harness.c interface_test.c many_test.c message_test.c
+                                   refusal_test.c)
 bitspmv_configure_target(bitspmv_c_cases)
 target_compile_definitions(bitspmv_c_cases PRIVATE
   BITSPMV_SKIP_STATUS=${bitspmv_skip_status}

@@ -128,6 +128,7 @@ int main(int argc, char** argv) {
                                                                             : BITSPMV_SKIP_STATUS;
   }
   run_interface_tests();
+  run_many_tests();
   run_message_tests();
   run_refusal_tests();
   printf("%d of %d checks passed\n", checks - failures, checks);

@@ -39,6 +39,7 @@ bitspmv_view wide_view(int value_type);
 
 void run(void (*test)(void));
 void run_interface_tests(void);
+void run_many_tests(void);
 void run_message_tests(void);
 void run_refusal_tests(void);
 
