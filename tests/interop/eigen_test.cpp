@@ -21,10 +21,11 @@ using Eigen::VectorXcd;
 using Eigen::VectorXd;
 template <class T>
 using Dense = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>;
+using RowMajor = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 template <class T>
 using Sparse = Eigen::SparseMatrix<T>;
 
-BuildOptions on_backend() { return {.device = device(), .transpose = true}; }
+BuildOptions on_backend() { return {.device = device(), .transpose = true, .vectors = 4}; }
 
 /// Small integers in an uneven pattern, around a dominant diagonal that varies widely.
 template <class T>
@@ -169,7 +170,6 @@ TEST_F(Products, MayOverwriteTheirOperand) {
 }
 
 TEST_F(Products, TakeSeveralColumnsInEitherOrder) {
-  using RowMajor = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
   const MatrixXd columns = sample<double>(12, 3);
   const MatrixXd wanted = dense.lazyProduct(columns.topRows(9));
   MatrixXd y = MatrixXd::Zero(8, 3);
@@ -180,6 +180,43 @@ TEST_F(Products, TakeSeveralColumnsInEitherOrder) {
   RowMajor by_rows = wanted;
   by_rows.noalias() += a * RowMajor(columns.topRows(9));
   EXPECT_TRUE(same<double>(by_rows, 2 * wanted));
+}
+
+TEST_F(Products, TakeBlocksTransposesAndOtherStrides) {
+  const MatrixXd columns = sample<double>(9, 5);
+  const MatrixXd wanted = dense.lazyProduct(columns);
+  RowMajor both = RowMajor::Ones(9, 11);
+  both.leftCols(5) = columns;
+  both.topRightCorner(6, 5).noalias() -= a * both.leftCols(5);
+  EXPECT_TRUE(same<double>(both.topRightCorner(6, 5), MatrixXd::Ones(6, 5) - wanted));
+  EXPECT_TRUE(both.col(5).isOnes(0) && both.bottomRightCorner(3, 5).isOnes(0));
+
+  const MatrixXd rows = columns.transpose();
+  EXPECT_TRUE(same<double>(a * rows.transpose(), wanted));
+  EXPECT_TRUE(same<double>(a * both.col(2), wanted.col(2)));
+  EXPECT_TRUE(same<double>(a * columns.leftCols(0), MatrixXd(6, 0)));
+  EXPECT_TRUE(same<double>(a.transpose() * wanted, dense.transpose().lazyProduct(wanted)));
+
+  MatrixXd spread = MatrixXd::Ones(12, 5);
+  const auto even_rows = Eigen::seqN(0, 6, 2);
+  spread(even_rows, Eigen::all).noalias() += a * (2 * columns);
+  EXPECT_TRUE(same<double>(spread(even_rows, Eigen::all), MatrixXd::Ones(6, 5) + 2 * wanted));
+  EXPECT_TRUE(spread.row(1).isOnes(0));
+}
+
+TEST(Operands, AreUsedInPlaceWhereAViewCanDescribeThem) {
+  const auto place_of = [](const auto& operand, bool allows_gaps = true) {
+    const auto view = detail::view_in_place<const double>(operand, allows_gaps);
+    return view ? view->values.data() : nullptr;
+  };
+  const MatrixXd by_columns(5, 4);
+  const RowMajor by_rows(5, 4);
+  EXPECT_EQ(place_of(by_columns.block(1, 1, 3, 2)), &by_columns(1, 1));
+  EXPECT_EQ(place_of(by_rows.block(1, 1, 3, 2)), &by_rows(1, 1));
+  EXPECT_EQ(place_of(by_columns.transpose(), false), by_columns.data());
+  EXPECT_EQ(place_of(by_rows.leftCols(2), false), nullptr);
+  using Repeated = Eigen::Map<const MatrixXd, 0, Eigen::OuterStride<>>;
+  EXPECT_EQ(place_of(Repeated(by_columns.data(), 5, 4, Eigen::OuterStride<>(1))), nullptr);
 }
 
 TEST_F(Products, RefuseAWrongSize) {
@@ -204,6 +241,8 @@ TEST(Adjoint, ConjugatesAndOutlivesItsTemporary) {
   const VectorXcd y = product;
   EXPECT_TRUE(same<Complex>(y, dense.adjoint().lazyProduct(x)));
   EXPECT_TRUE(same<Complex>(VectorXcd(a.adjoint().adjoint() * y), dense.lazyProduct(y)));
+  const MatrixXcd rows = sample<Complex>(3, 6);
+  EXPECT_TRUE(same<Complex>(a.adjoint() * rows.adjoint(), rows.lazyProduct(dense).adjoint()));
 }
 
 template <class Preconditioner>

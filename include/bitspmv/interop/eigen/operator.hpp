@@ -5,13 +5,13 @@
 #include <Eigen/SparseCore>
 #include <cstddef>
 #include <memory>
-#include <mutex>
 #include <optional>
-#include <span>
 #include <string>
+#include <type_traits>
 
-#include "bitspmv/device_buffer.hpp"
 #include "bitspmv/error.hpp"
+#include "bitspmv/interop/eigen/dense_view.hpp"
+#include "bitspmv/interop/eigen/staging.hpp"
 #include "bitspmv/matrix.hpp"
 
 namespace bitspmv {
@@ -25,31 +25,6 @@ template <class T>
 struct EigenProduct;
 template <class T>
 struct EigenDiagonals;
-
-/// Carries host vectors through a GPU's products.
-template <class T>
-class Staging {
- public:
-  explicit Staging(const Matrix<T>& a)
-      : cols_(static_cast<std::size_t>(a.cols()), a.ordinal()),
-        rows_(static_cast<std::size_t>(a.rows()), a.ordinal()) {}
-
-  void multiply(const Matrix<T>& a, Op op, T alpha, std::span<const T> x, T beta, std::span<T> y) {
-    const std::scoped_lock lock(mutex_);
-    DeviceBuffer<T>& input = op == Op::none ? cols_ : rows_;
-    DeviceBuffer<T>& output = op == Op::none ? rows_ : cols_;
-    input.copy_from(x);
-    if (beta != T{0}) output.copy_from(y);
-    a.multiply(input, output, {.op = op, .alpha = alpha, .beta = beta});
-    copy_and_wait(a.ordinal(), std::as_writable_bytes(y),
-                  std::as_bytes(std::span<const T>(output.data(), output.size())), nullptr);
-  }
-
- private:
-  std::mutex mutex_;
-  DeviceBuffer<T> cols_;
-  DeviceBuffer<T> rows_;
-};
 
 }  // namespace detail
 }  // namespace bitspmv
@@ -97,7 +72,12 @@ class EigenOperator : public Eigen::EigenBase<EigenOperator<T>> {
     return other;
   }
 
-  /// An expression for the product with a vector, or with each column of a dense matrix.
+  [[nodiscard]] EigenOperator transpose() const requires std::is_floating_point_v<T> {
+    return adjoint();
+  }
+
+  /// An expression for the product with a vector or a dense matrix. For speed, give the matrix
+  /// scratch for that many columns: `BuildOptions::vectors` or `prepare_vectors`.
   template <class Dense>
   Eigen::Product<EigenOperator, Dense, Eigen::AliasFreeProduct> operator*(
       const Eigen::MatrixBase<Dense>& x) const {
@@ -109,19 +89,20 @@ class EigenOperator : public Eigen::EigenBase<EigenOperator<T>> {
   }
 
   /// y ← A·x, for Spectra.
-  void perform_op(const T* x, T* y) const { multiply(T{1}, x, T{0}, y); }
+  void perform_op(const T* x, T* y) const {
+    multiply(T{1}, {cols(), 1, {x, static_cast<std::size_t>(cols())}}, T{0},
+             {rows(), 1, {y, static_cast<std::size_t>(rows())}});
+  }
 
  private:
   friend struct detail::EigenProduct<T>;
   friend struct detail::EigenDiagonals<T>;
 
-  void multiply(T alpha, const T* x, T beta, T* y) const {
-    const std::span input(x, static_cast<std::size_t>(cols()));
-    const std::span output(y, static_cast<std::size_t>(rows()));
+  void multiply(T alpha, DenseView<const T> x, T beta, DenseView<T> y) const {
     if (staging_) {
-      staging_->multiply(*matrix_, op_, alpha, input, beta, output);
+      staging_->multiply(*matrix_, op_, alpha, x, beta, y);
     } else {
-      matrix_->multiply(input, output, {.op = op_, .alpha = alpha, .beta = beta});
+      detail::multiply_columns(*matrix_, x, y, {.op = op_, .alpha = alpha, .beta = beta});
     }
   }
 
@@ -151,28 +132,30 @@ struct detail::EigenProduct {
   }
 
  private:
-  using Columns = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>;
+  template <class Dense>
+  using Copy = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic,
+                             Dense::IsRowMajor ? Eigen::RowMajor : Eigen::ColMajor>;
 
-  /// Operands whose columns are contiguous are used in place, and others through a copy.
-  template <class Y>
-  static void multiply(T alpha, const EigenOperator<T>& a, const Eigen::Ref<const Columns>& x,
-                       T beta, Y& y) {
+  template <class X, class Y>
+  static void multiply(T alpha, const EigenOperator<T>& a, const X& x, T beta, Y& y) {
     if (y.rows() != a.rows() || y.cols() != x.cols()) {
       throw Error("the destination does not have the product's shape");
     }
-    const auto multiply_into = [&](auto& target) {
-      for (Eigen::Index j = 0; j < x.cols(); ++j) {
-        a.multiply(alpha, x.data() + j * x.colStride(), beta,
-                   target.data() + j * target.colStride());
-      }
-    };
-    if constexpr ((Y::Flags & Eigen::DirectAccessBit) != 0) {
-      if (y.rowStride() == 1) return multiply_into(y);
+    const bool allows_gaps = !a.staging_;
+    Copy<X> x_copy;
+    std::optional<DenseView<const T>> input = view_in_place<const T>(x, allows_gaps);
+    if (!input) {
+      x_copy.noalias() = x;
+      input = view_in_place<const T>(x_copy, false);
     }
-    Columns copy(y.rows(), y.cols());
-    if (beta != T{0}) copy = y;
-    multiply_into(copy);
-    y = copy;
+    if (const std::optional<DenseView<T>> output = view_in_place<T>(y, allows_gaps)) {
+      a.multiply(alpha, *input, beta, *output);
+      return;
+    }
+    Copy<Y> y_copy(y.rows(), y.cols());
+    if (beta != T{0}) y_copy = y;
+    a.multiply(alpha, *input, beta, *view_in_place<T>(y_copy, false));
+    y = y_copy;
   }
 };
 
