@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Times `A @ x` from Python beside SciPy, CuPy and PyTorch, after checking every result.
 
+With --vectors, x has that many columns, in C's order and in Fortran's.
+
 It needs a build with -DBITSPMV_PYTHON=ON, whose python/ folder must be on PYTHONPATH.
 """
 
@@ -53,9 +55,12 @@ class Contest:
     ours: Product
     theirs: list[Product]
 
+    def seconds(self, repetitions: int) -> tuple[float, float]:
+        ours, *theirs = median_seconds([self.ours, *self.theirs], repetitions)
+        return ours, min(theirs)
 
-def contests(csr: Any, x: Any, device: str) -> Iterator[Contest]:
-    a = bitspmv.Matrix(csr, device)
+
+def contests(a: bitspmv.Matrix, csr: Any, x: Any, device: str) -> Iterator[Contest]:
     if device == "cpu":
         yield Contest("SciPy", Product(a, x), [Product(csr, x)])
     elif importlib.util.find_spec("cupy"):
@@ -89,11 +94,13 @@ def checker(csr: Any, x: Any) -> Callable[[Product, str], None]:
     roundings = (np.diff(csr.indptr) + 2) * np.finfo(x.dtype).eps / 2
     if x.dtype.kind == "c":
         roundings *= 2 * math.sqrt(2)
+    if x.ndim == 2:
+        roundings = roundings[:, None]
     tolerance = 2 * roundings / (1 - roundings) * (abs(csr) @ abs(x)) + np.finfo(x.dtype).tiny
 
     def check(product: Product, who: str) -> None:
         y = product.to_numpy(product.matrix @ product.x)
-        if not (abs(y - expected) <= tolerance).all():
+        if y.shape != expected.shape or not (abs(y - expected) <= tolerance).all():
             sys.exit(f"{who} and SciPy differ by more than the error bound allows")
 
     return check
@@ -111,34 +118,55 @@ def load(case: Any) -> Any:
     return scipy.sparse.csr_array((values, columns, offsets.astype(np.int32)), shape=shape)
 
 
+def operands(csr: Any, widths: list[int]) -> Iterator[tuple[str, Any]]:
+    """Each x, after what the report calls it."""
+    generator = np.random.default_rng(1)
+    for width in widths:
+        x = generator.uniform(-1, 1, (csr.shape[1], width)).astype(csr.dtype)
+        if width == 1:
+            yield "1 vector", x[:, 0]
+        else:
+            yield f"{width} by rows", x
+            yield f"{width} by columns", np.asfortranarray(x)
+
+
 def run_cases(title: str, cases: list[Any], arguments: argparse.Namespace) -> None:
     print(f"\n{title}, times in µs")
     speedups: dict[str, dict[str, float]] = {}
     for case in cases:
         csr = load(case)
-        x = np.random.default_rng(1).uniform(-1, 1, csr.shape[1]).astype(csr.dtype)
-        check = checker(csr, x)
-        line = f"{case.name:18}"
-        for contest in contests(csr, x, arguments.device):
-            check(contest.ours, f"{case.name}: bitspmv")
-            for product in contest.theirs:
-                check(product, f"{case.name}: {contest.peer}")
-            ours, *theirs = median_seconds([contest.ours, *contest.theirs], arguments.repetitions)
-            speedups.setdefault(contest.peer, {})[case.name] = speedup = min(theirs) / ours
-            line += f" | bitspmv {ours * 1e6:8.1f} {contest.peer} {min(theirs) * 1e6:8.1f}"
-            line += f" {speedup:5.2f}×"
-        print(line, flush=True)
-    for peer, of_case in speedups.items():
+        a = bitspmv.Matrix(csr, arguments.device)
+        for operand, x in operands(csr, arguments.vectors):
+            check = checker(csr, x)
+            line = f"{case.name:18} {operand:13}"
+            for contest in contests(a, csr, x, arguments.device):
+                check(contest.ours, f"{case.name}, {operand}: bitspmv")
+                for product in contest.theirs:
+                    check(product, f"{case.name}, {operand}: {contest.peer}")
+                ours, theirs = contest.seconds(arguments.repetitions)
+                of_case = speedups.setdefault(f"{operand} over {contest.peer}", {})
+                of_case[case.name] = theirs / ours
+                line += f" | bitspmv {ours * 1e6:8.1f} {contest.peer} {theirs * 1e6:8.1f}"
+                line += f" {theirs / ours:5.2f}×"
+            print(line, flush=True)
+    for label, of_case in speedups.items():
         worst = min(of_case, key=of_case.__getitem__)
         mean = statistics.geometric_mean(of_case.values())
-        print(f"over {peer}: geometric mean {mean:.2f}×, worst {of_case[worst]:.2f}× ({worst})")
+        print(f"{label}: geometric mean {mean:.2f}×, worst {of_case[worst]:.2f}× ({worst})")
 
 
 def run_overhead(arguments: argparse.Namespace) -> None:
     print("\nthe whole call on a 1 × 1 matrix, in µs")
-    for contest in contests(scipy.sparse.csr_array([[2.0]]), np.ones(1), arguments.device):
-        ours, *theirs = median_seconds([contest.ours, *contest.theirs], 5 * arguments.repetitions)
-        print(f"bitspmv {ours * 1e6:.2f}, {contest.peer} {min(theirs) * 1e6:.2f}")
+    csr, device = scipy.sparse.csr_array([[2.0]]), arguments.device
+    for contest in contests(bitspmv.Matrix(csr, device), csr, np.ones(1), device):
+        ours, theirs = contest.seconds(5 * arguments.repetitions)
+        print(f"bitspmv {ours * 1e6:.2f}, {contest.peer} {theirs * 1e6:.2f}")
+
+
+def parse_widths(text: str) -> list[int]:
+    if not all(word.isdecimal() and int(word) > 0 for word in text.split(",")):
+        raise argparse.ArgumentTypeError(f"{text!r} is no list of counts from 1 up, such as 3,8,33")
+    return [int(word) for word in text.split(",")]
 
 
 def main() -> None:
@@ -147,6 +175,9 @@ def main() -> None:
     parser.add_argument("--suite", action="append", default=[], help="small, large or own-values")
     parser.add_argument("--matrices", default="matrices", help="where the real matrices lie")
     parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
+    parser.add_argument(
+        "--vectors", type=parse_widths, default=[1], metavar="LIST", help="such as 3,8,33"
+    )
     parser.add_argument("--half-size", action="store_true")
     parser.add_argument("--repetitions", type=int, default=9)
     arguments = parser.parse_args()

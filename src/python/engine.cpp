@@ -1,12 +1,14 @@
 #include "python/engine.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <mutex>
 #include <shared_mutex>
 #include <string>
 
 #include "bitspmv/error.hpp"
 #include "c/conversions.hpp"
+#include "dense_checks.hpp"
 
 namespace bitspmv::python {
 namespace {
@@ -20,6 +22,13 @@ T narrow(std::complex<double> number) {
   } else {
     return static_cast<T>(number);
   }
+}
+
+template <class T>
+DenseView<T> view_of(const Columns& columns, std::int64_t rows, std::int64_t cols) {
+  DenseView<T> view{rows, cols, {}, columns.order, columns.stride};
+  view.values = elements<T>(columns.data, detail::Lines(view).extent());
+  return view;
 }
 
 }  // namespace
@@ -37,7 +46,8 @@ Engine::Engine(const detail::AnyView& view, const BuildOptions& options)
       type_(view.values.type),
       rows_(view.rows),
       cols_(view.cols),
-      serves_every_op_(options.transpose || options.accumulate == Accumulate::atomic) {}
+      serves_every_op_(options.transpose || options.accumulate == Accumulate::atomic),
+      vectors_(options.vectors) {}
 
 Device Engine::device() const {
   return std::visit([](const auto& a) { return a.device(); }, matrix_);
@@ -81,6 +91,45 @@ void Engine::multiply(const Product& product) {
                     .stream = product.stream});
       },
       matrix_);
+}
+
+void Engine::multiply_many(const ManyProduct& product) {
+  if (product.op != Op::none && !serves_every_op_) prepare_transpose(product.stream);
+  const std::shared_lock lock(mutex_);
+  std::visit(
+      [&]<class T>(const Matrix<T>& a) {
+        a.multiply_many(view_of<T>(product.x, x_size(product.op), product.vectors),
+                        view_of<T>(product.y, y_size(product.op), product.vectors),
+                        {.op = product.op,
+                         .alpha = narrow<T>(product.alpha),
+                         .beta = narrow<T>(product.beta),
+                         .stream = product.stream});
+      },
+      matrix_);
+}
+
+void Engine::relax(const Sweep& sweep) const {
+  const std::shared_lock lock(mutex_);
+  std::visit(
+      [&]<class T>(const Matrix<T>& a) {
+        a.relax(elements<T>(sweep.x, cols_), elements<T>(sweep.y, rows_),
+                {.b = elements<T>(sweep.b, sweep.b == nullptr ? 0 : rows_),
+                 .scale = elements<T>(sweep.scale, sweep.scale == nullptr ? 0 : rows_),
+                 .alpha = narrow<T>(sweep.alpha),
+                 .beta = narrow<T>(sweep.beta),
+                 .gamma = narrow<T>(sweep.gamma),
+                 .stream = sweep.stream});
+      },
+      matrix_);
+}
+
+void Engine::prepare_vectors(std::int64_t vectors, Stream stream) {
+  if (vectors <= vectors_) return;
+  const std::unique_lock lock(mutex_);
+  const auto count =
+      static_cast<int>(std::min<std::int64_t>(vectors, std::numeric_limits<int>::max()));
+  std::visit([&](auto& a) { a.prepare_vectors(count, stream); }, matrix_);
+  vectors_ = std::max<std::int64_t>(vectors_, vectors);
 }
 
 void Engine::update_values(const void* values, std::size_t count, Stream stream) {

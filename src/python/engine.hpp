@@ -22,6 +22,35 @@ struct Product {
   Stream stream = nullptr;
 };
 
+/// X or Y. Its rows follow from the matrix.
+struct Columns {
+  void* data = nullptr;
+  Order order = Order::row_major;
+  std::int64_t stride = 0;
+};
+
+struct ManyProduct {
+  Columns x{};
+  Columns y{};
+  std::int64_t vectors = 0;
+  Op op = Op::none;
+  std::complex<double> alpha;
+  std::complex<double> beta;
+  Stream stream = nullptr;
+};
+
+/// b and the scale may be null.
+struct Sweep {
+  const void* x = nullptr;
+  void* y = nullptr;
+  const void* b = nullptr;
+  const void* scale = nullptr;
+  std::complex<double> alpha;
+  std::complex<double> beta;
+  std::complex<double> gamma;
+  Stream stream = nullptr;
+};
+
 class Engine {
  public:
   Engine(const detail::AnyView& view, const BuildOptions& options);
@@ -33,11 +62,17 @@ class Engine {
   [[nodiscard]] const Plan& plan() const;
   /// How often `update_values` has begun to write.
   [[nodiscard]] std::int64_t updates() const { return updates_; }
+  /// The most that it has been asked to make scratch for.
+  [[nodiscard]] std::int64_t vectors() const { return vectors_; }
   [[nodiscard]] std::int64_t x_size(Op op) const { return op == Op::none ? cols_ : rows_; }
   [[nodiscard]] std::int64_t y_size(Op op) const { return op == Op::none ? rows_ : cols_; }
 
   /// The first product that needs the transposed plan builds it.
   void multiply(const Product& product);
+  void multiply_many(const ManyProduct& product);
+  void relax(const Sweep& sweep) const;
+  /// Unless there is enough scratch, it waits for the calls that have started.
+  void prepare_vectors(std::int64_t vectors, Stream stream);
   void update_values(const void* values, std::size_t count, Stream stream);
   void to_csr(void* offsets, void* columns, void* values, Stream stream) const;
   void diagonal(void* into, bool is_on_host, Stream stream) const;
@@ -54,6 +89,7 @@ class Engine {
   std::int64_t rows_;
   std::int64_t cols_;
   std::atomic<bool> serves_every_op_;
+  std::atomic<std::int64_t> vectors_;
   std::atomic<std::int64_t> updates_ = 0;
   /// Python's threads expect no crash, whatever they call at once.
   mutable FairSharedMutex mutex_;

@@ -16,7 +16,7 @@
 #include "bitspmv/device_buffer.hpp"
 #include "bitspmv/error.hpp"
 #include "python/engine.hpp"
-#include "python/host_vector.hpp"
+#include "python/host_array.hpp"
 #include "python/native_call.hpp"
 #include "python/reading.hpp"
 
@@ -28,6 +28,8 @@ using Address = std::uintptr_t;
 using Complex = std::complex<double>;
 /// Address, count, and bytes of an element.
 using Array = std::tuple<Address, std::size_t, std::size_t>;
+/// Address, order and stride.
+using Layout = std::tuple<Address, Order, std::int64_t>;
 using Native = nb::call_guard<EngineCall>;
 
 void* pointer(Address address) { return std::bit_cast<void*>(address); }
@@ -60,16 +62,41 @@ void multiply(Engine& engine, Address x, Address y, Op op, Complex alpha, Comple
   engine.multiply({pointer(x), pointer(y), op, alpha, beta, stream_at(stream)});
 }
 
+Columns columns_at(const Layout& layout) {
+  const auto [address, order, stride] = layout;
+  return {pointer(address), order, stride};
+}
+
+void multiply_many(Engine& engine, const Layout& x, const Layout& y, std::int64_t vectors, Op op,
+                   Complex alpha, Complex beta, Address stream, bool uses_openmp) {
+  const EngineCall call(uses_openmp);
+  engine.multiply_many({columns_at(x), columns_at(y), vectors, op, alpha, beta, stream_at(stream)});
+}
+
+void relax(const Engine& engine, Address x, Address y, Address b, Address scale, Complex alpha,
+           Complex beta, Complex gamma, Address stream, bool uses_openmp) {
+  const EngineCall call(uses_openmp);
+  engine.relax(
+      {pointer(x), pointer(y), pointer(b), pointer(scale), alpha, beta, gamma, stream_at(stream)});
+}
+
 bool multiply_if_plain(Engine& engine, nb::handle x, nb::handle y, Op op, double alpha,
                        double beta) {
-  const HostVector from(x, HostVector::Access::read);
-  const HostVector to(y, HostVector::Access::write);
-  if (engine.device() != Device::cpu || !from.is(engine.x_size(op), engine.type()) ||
-      !to.is(engine.y_size(op), engine.type())) {
-    return false;
+  const HostArray from(x, HostArray::Access::read);
+  const HostArray to(y, HostArray::Access::write);
+  if (engine.device() != Device::cpu) return false;
+  const detail::ValueType type = engine.type();
+  if (from.is_vector(engine.x_size(op), type) && to.is_vector(engine.y_size(op), type)) {
+    const EngineCall call;
+    engine.multiply({.x = from.data(), .y = to.data(), .op = op, .alpha = alpha, .beta = beta});
+    return true;
   }
+  const std::int64_t vectors = from.vectors(engine.x_size(op), type);
+  if (vectors < 2 || to.vectors(engine.y_size(op), type) != vectors) return false;
+  const ManyProduct product{from.columns(), to.columns(), vectors, op, alpha, beta};
   const EngineCall call;
-  engine.multiply({.x = from.data(), .y = to.data(), .op = op, .alpha = alpha, .beta = beta});
+  engine.prepare_vectors(vectors, nullptr);
+  engine.multiply_many(product);
   return true;
 }
 
@@ -133,6 +160,9 @@ void bind_choices(nb::module_& module) {
       .value("none", Op::none)
       .value("transpose", Op::transpose)
       .value("adjoint", Op::adjoint);
+  nb::enum_<Order>(module, "Order")
+      .value("row_major", Order::row_major)
+      .value("column_major", Order::column_major);
   nb::enum_<detail::Form>(module, "Form")
       .value("csr", detail::Form::csr)
       .value("csc", detail::Form::csc)
@@ -144,7 +174,8 @@ void bind_choices(nb::module_& module) {
       .value("complex128", detail::ValueType::complex_f64);
   nb::class_<BuildOptions>(module, "BuildOptions")
       .def(nb::init<Device, int, Blocks, Accumulate, bool, bool, bool, int>())
-      .def_rw("expected_products", &BuildOptions::expected_products);
+      .def_rw("expected_products", &BuildOptions::expected_products)
+      .def_rw("vectors", &BuildOptions::vectors);
 }
 
 void bind_engine(nb::module_& module) {
@@ -153,11 +184,20 @@ void bind_engine(nb::module_& module) {
       .def("ordinal", &Engine::ordinal)
       .def("entries", &Engine::entries)
       .def("updates", &Engine::updates)
+      .def("vectors", &Engine::vectors)
       .def("entries_in", &entries_in)
       .def("stored_bytes", [](const Engine& engine) { return engine.plan().bytes; })
       .def("holds", &holds, nb::arg().none(), nb::arg().none())
       .def("multiply_if_plain", &multiply_if_plain)
       .def("multiply", &multiply)
+      .def("multiply_many", &multiply_many)
+      .def("relax", &relax)
+      .def(
+          "prepare_vectors",
+          [](Engine& engine, std::int64_t vectors, Address stream) {
+            engine.prepare_vectors(vectors, stream_at(stream));
+          },
+          Native())
       .def(
           "update_values",
           [](Engine& engine, Address values, std::size_t count, Address stream) {

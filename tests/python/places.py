@@ -1,6 +1,7 @@
 """A place is an array library on a device. Tests write their data in NumPy and SciPy."""
 
 import os
+import tracemalloc
 import warnings
 from dataclasses import dataclass
 
@@ -101,6 +102,25 @@ def untidy(dtype="float64"):
 def laplacian(side=12):
     line = sp.diags([-1.0, 2.0, -1.0], [-1, 0, 1], shape=(side, side))
     return sp.csr_array(sp.kronsum(line, line))
+
+
+def peak_bytes(place, work):
+    if place.library == "numpy":
+        tracemalloc.start()
+        work()
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak
+    if place.library == "cupy":
+        pool = place.xp.cuda.MemoryPool()
+        with place.xp.cuda.using_allocator(pool.malloc):
+            work()
+        return pool.total_bytes()
+    profiler = place.xp.profiler
+    with profiler.profile(activities=[profiler.ProfilerActivity.CPU], profile_memory=True) as run:
+        work()
+    used = (max(e.self_cpu_memory_usage, e.self_device_memory_usage) for e in run.events())
+    return sum(size for size in used if size > 0)
 
 
 def assert_same(actual, expected):

@@ -172,6 +172,7 @@ def test_repr_gives_shape_type_device_and_plan():
         ({"threads": -1}, ValueError, "threads is -1"),
         ({"threads": 2**40}, ValueError, "must be from 0 to 4096"),
         ({"expected_products": 0}, ValueError, "expected_products is 0"),
+        ({"vectors": -1}, ValueError, "vectors is -1"),
         ({"dtype": "int32"}, TypeError, "dtype is int32"),
     ],
 )

@@ -71,9 +71,12 @@ def test_loads_without_its_gpu():
         assert_same(restored(state).tocsr().toarray(), pattern().toarray())
 
 
-def test_keeps_expected_products():
-    a = round_trip(bitspmv.Matrix(pattern(), expected_products=7))
-    assert a.__getstate__()["options"]["expected_products"] == 7
+def test_keeps_the_counts_that_were_asked_for():
+    a = bitspmv.Matrix(pattern(), expected_products=7, vectors=2)
+    a.prepare_vectors(5)
+    a @ np.ones((17, 9))
+    options = round_trip(a).__getstate__()["options"]
+    assert (options["expected_products"], options["vectors"]) == (7, 5)
 
 
 def test_refuses_a_later_format():
@@ -88,3 +91,12 @@ def test_loads_format_1():
     assert "band blocks" in repr(a)
     a.H.update_values([1, 2, 3, 4])
     assert_same(a @ np.ones(2, "complex64"), np.array([1, 3, 6], "complex64"))
+
+
+def test_loads_format_2():
+    """Nor is this one."""
+    a = pickle.loads((Path(__file__).parent / "format2.pickle").read_bytes())
+    assert_same(a @ np.eye(2), np.array([[1.0, 0], [0, -3], [2, 4]]))
+    assert "tile blocks" in repr(a)
+    options = a.__getstate__()["options"]
+    assert (options["expected_products"], options["vectors"]) == (7, 8)

@@ -1,11 +1,9 @@
 """Products, beside SciPy's. The data are small integers, so the results must be equal."""
 
-import tracemalloc
-
 import numpy as np
 import pytest
 import scipy.sparse as sp
-from places import DTYPES, assert_same, integers, laplacian, need, pattern
+from places import DTYPES, assert_same, integers, laplacian, need, pattern, peak_bytes
 
 import bitspmv
 
@@ -158,29 +156,11 @@ def test_rounding_is_within_the_bound_and_repeats(place):
     m.data = generator.uniform(-1, 1, m.nnz)
     x = generator.uniform(-1, 1, m.shape[1])
     a = place.matrix(m)
-    y = place.host(a @ place.array(x))
-    exact = m.astype(np.longdouble) @ x.astype(np.longdouble)
-    assert (abs(y - exact) <= 7.1 * 2.0**-53 * (abs(m) @ abs(x))).all()
-    assert_same(place.host(a @ place.array(np.stack([x, x], axis=1)))[:, 1], y)
-
-
-def peak_bytes(place, work):
-    if place.library == "numpy":
-        tracemalloc.start()
-        work()
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        return peak
-    if place.library == "cupy":
-        pool = place.xp.cuda.MemoryPool()
-        with place.xp.cuda.using_allocator(pool.malloc):
-            work()
-        return pool.total_bytes()
-    profiler = place.xp.profiler
-    with profiler.profile(activities=[profiler.ProfilerActivity.CPU], profile_memory=True) as run:
-        work()
-    used = (max(e.self_cpu_memory_usage, e.self_device_memory_usage) for e in run.events())
-    return sum(size for size in used if size > 0)
+    for given in (x, np.stack([x, -x, 3 * x], axis=1)):
+        y = place.host(a @ place.array(given))
+        exact = m.astype(np.longdouble) @ given.astype(np.longdouble)
+        assert (abs(y - exact) <= 7.1 * 2.0**-53 * (abs(m) @ abs(given))).all()
+        assert_same(place.host(a @ place.array(given)), y)
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

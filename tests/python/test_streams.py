@@ -154,6 +154,32 @@ def test_a_torch_graph_captures_the_operator_on_any_layout():
     assert_same(place.host(results[1]), 2 * (m @ x[:, 1]))
 
 
+@pytest.mark.parametrize("prepared", [1, 5])
+def test_a_graph_captures_several_vectors_and_outlives_wider_scratch(gpu_place, prepared):
+    m, x = split_rows(), integers((20_000, 9))
+    a, given = gpu_place.matrix(m, vectors=prepared), gpu_place.array(x)
+    out = gpu_place.array(np.zeros((8, 5)))
+    replay = capture(gpu_place, lambda: a.multiply(given[:, :5], out, beta=1))
+    assert a._stored.engine.vectors() == prepared
+    replay()
+    assert_same(gpu_place.host(a @ given), m @ x)
+    replay()
+    assert_same(gpu_place.host(out), 2 * (m @ x[:, :5]))
+
+
+def test_a_graph_captures_sweeps(gpu_place):
+    m, x, b = pattern(17, 17), integers(17), integers(17, seed=1)
+    a = gpu_place.matrix(m)
+    given, y, rhs = map(gpu_place.array, (x, x * 0, b))
+    replay = capture(gpu_place, lambda: a.relax(a.relax(given, y, b=rhs), given, b=rhs))
+    for _ in range(2):
+        assert_same(gpu_place.host(given), x)
+        replay()
+        for _ in range(2):
+            x = x + b - m @ x
+    assert_same(gpu_place.host(given), x)
+
+
 def test_a_capture_cannot_build_the_transpose_and_says_what_to_do(gpu_place):
     m, z = pattern(), integers(23)
     a, given, out = gpu_place.matrix(m), gpu_place.array(z), gpu_place.array(np.zeros(17))

@@ -36,10 +36,13 @@ def lets_another_thread_run(work):
 def test_releases_the_gil():
     m = laplacian(100)
     a, x = bitspmv.Matrix(m, updatable=True), np.ones(m.shape[0])
-    column, out = x[:, None], np.ones((m.shape[0], 1))
+    column, out, columns = x[:, None], np.ones((m.shape[0], 1)), np.ones((m.shape[0], 4))
     assert not lets_another_thread_run(lambda: sum(range(1000)))
     assert lets_another_thread_run(lambda: a @ x)
     assert lets_another_thread_run(lambda: a.multiply(column, out))
+    assert lets_another_thread_run(lambda: a @ columns)
+    assert lets_another_thread_run(lambda: a.multiply(columns[:, :2], columns[:, 2:]))
+    assert lets_another_thread_run(lambda: a.relax(x, out[:, 0]))
     assert lets_another_thread_run(lambda: a.update_values(m.data))
     assert lets_another_thread_run(lambda: bitspmv.Matrix(m))
 

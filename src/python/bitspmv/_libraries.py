@@ -60,6 +60,15 @@ class Library(ABC):
     def empty_beside(self, vector: Array, size: int) -> Array:
         return self.empty((size,), self.dtype_of(vector), self.gpu_of(vector))
 
+    def strides(self, array: Array) -> Shape:
+        """In bytes."""
+        strides: Shape = array.strides
+        return strides
+
+    def is_readable(self, array: Array) -> bool:
+        """Whether each element lies in memory as C++ would hold it."""
+        return True
+
     @abstractmethod
     def gpu_of(self, array: Array) -> int | None: ...
 
@@ -112,6 +121,9 @@ class NumPy(Library):
     def check_writable(self, array: Array, name: str) -> None:
         if not array.flags.writeable:
             raise ValueError(f"{name} is read-only")
+
+    def is_readable(self, array: Array) -> bool:
+        return bool(array.flags.aligned)
 
     def gpu_of(self, array: Array) -> None:
         return None
@@ -268,6 +280,13 @@ class PyTorch(Library):
 
     def empty_beside(self, vector: Array, size: int) -> Array:
         return vector.new_empty(size)
+
+    def strides(self, array: Array) -> Shape:
+        size = array.element_size()
+        return tuple(size * step for step in array.stride())
+
+    def is_readable(self, array: Array) -> bool:
+        return not array.is_conj() and not array.is_neg()
 
     def gpu_of(self, array: Array) -> int | None:
         return int(array.get_device()) if array.is_cuda else None

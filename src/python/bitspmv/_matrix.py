@@ -21,12 +21,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _pickling
+from ._arguments import accept_input
 from ._devices import choose_device, device_name
 from ._dtypes import matrix_type
 from ._entries import Entries, entries_of
 from ._libraries import NUMPY, library_of
 from ._native import Blocks, Form
-from ._products import accept_x, apply, multiply, operator_of
+from ._products import apply, multiply, operator_of
+from ._relax import relax
 from ._stored import Options, Stored
 
 
@@ -59,6 +61,7 @@ class Matrix:
         threads: For building and for products on the CPU; 0 follows OpenMP.
         expected_products: How many products will follow. The build takes only the steps that pay
             within that many.
+        vectors: Make scratch for that many columns of x now, not in the first such product.
     """
 
     # Pickles name the class, and must not name a private module.
@@ -79,12 +82,17 @@ class Matrix:
         compress: bool = True,
         threads: int = 0,
         expected_products: int = 1000,
+        vectors: int = 1,
     ) -> None:
         entries = m._entries() if isinstance(m, Matrix) else entries_of(m)
         gpu = choose_device(device, m._stored.gpu if isinstance(m, Matrix) else entries.gpu)
         held = matrix_type(entries.library.dtype_of(entries.values), dtype)
         switches = (bool(transpose), bool(updatable), bool(compress))
-        counts = (operator.index(threads), operator.index(expected_products))
+        counts = (
+            operator.index(threads),
+            operator.index(expected_products),
+            operator.index(vectors),
+        )
         options = Options(str(blocks), str(accumulate), *switches, *counts)
         if isinstance(m, Matrix) and m._transposed and updatable:
             # New values come in the order of tocsr().
@@ -147,7 +155,7 @@ class Matrix:
     @overload
     def __matmul__(self, x: Vectors, /) -> Vectors: ...
     def __matmul__(self, x: Any, /) -> Any:
-        """A·x, for x of shape (n,) or (n, k). The result is the same kind of array as x."""
+        """A·x, for x of shape (n,) or (n, k). The result has x's kind of array and its order."""
         return apply(self._operator, x)
 
     dot = __matmul__
@@ -174,7 +182,7 @@ class Matrix:
     def __rmatmul__(self, x: Vectors, /) -> Vectors: ...
     def __rmatmul__(self, x: Any, /) -> Any:
         """x·A, for x of shape (m,) or (k, m)."""
-        x = accept_x(self._stored, library_of(x), x)
+        x = accept_input(self._stored, library_of(x), x, "x")
         if x.ndim not in (1, 2) or x.shape[-1] != self.shape[0]:
             raise ValueError(
                 f"dimension mismatch: x has shape {tuple(x.shape)}, but from the left a matrix of "
@@ -200,6 +208,58 @@ class Matrix:
         With beta = 0, `out` is not read. It must not overlap x.
         """
         return multiply(self._operator, x, out, alpha, beta)
+
+    @overload
+    def relax(
+        self,
+        x: NumPyVectors,
+        out: NDArray[Any] | None = None,
+        *,
+        b: NumPyVectors | None = None,
+        scale: NumPyVectors | None = None,
+        alpha: Number = 1.0,
+        beta: Number = 0.0,
+        gamma: Number = 1.0,
+    ) -> NDArray[Any]: ...
+    @overload
+    def relax(
+        self,
+        x: Vectors,
+        out: Vectors | None = None,
+        *,
+        b: Vectors | None = None,
+        scale: Vectors | None = None,
+        alpha: Number = 1.0,
+        beta: Number = 0.0,
+        gamma: Number = 1.0,
+    ) -> Vectors: ...
+    def relax(
+        self,
+        x: Any,
+        out: Any = None,
+        *,
+        b: Any = None,
+        scale: Any = None,
+        alpha: Any = 1.0,
+        beta: Any = 0.0,
+        gamma: Any = 1.0,
+    ) -> Any:
+        """Sets `out` to alpha * scale * (b - A @ x) + beta * out + gamma * x in one pass, and
+        returns it: a sweep of Jacobi's or Chebyshev's method. Without `out` it makes a new array.
+
+        A is square, and all vectors have shape (n,). By default `b` is 0 and `scale` is 1.
+        `out` may be `b`, but must not overlap x or `scale`.
+        """
+        if self._transposed or self._conjugated:
+            raise ValueError("relax takes no transposed view: build bitspmv.Matrix(view) for it")
+        return relax(self._stored, x, out, b, scale, alpha, beta, gamma)
+
+    def prepare_vectors(self, vectors: int) -> None:
+        """Makes scratch for that many columns of x, unless there is enough.
+
+        A product does so itself, except while a CUDA graph is being captured.
+        """
+        self._stored.prepare_vectors(operator.index(vectors))
 
     def update_values(self, values: object) -> None:
         """Gives a matrix that was built with `updatable=True` new values. Its views follow.

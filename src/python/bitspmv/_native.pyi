@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 # Address, count, and bytes of an element.
 _Array: TypeAlias = tuple[int, int, int]
+# Address, order, and stride in elements.
+_Layout: TypeAlias = tuple[int, Order, int]
 # Shape, offsets, columns and values.
 _Csr: TypeAlias = tuple[tuple[int, int], NDArray[Any], NDArray[Any], NDArray[Any]]
 
@@ -31,6 +33,10 @@ class Op(Enum):
     transpose = 1
     adjoint = 2
 
+class Order(Enum):
+    row_major = 0
+    column_major = 1
+
 class Form(Enum):
     csr = 0
     csc = 1
@@ -44,6 +50,7 @@ class ValueType(Enum):
 
 class BuildOptions:
     expected_products: int
+    vectors: int
     def __init__(
         self,
         device: Device,
@@ -74,13 +81,14 @@ class Engine:
     def ordinal(self) -> int: ...
     def entries(self) -> int: ...
     def updates(self) -> int: ...
+    def vectors(self) -> int: ...
     def entries_in(self, kind: Blocks, /) -> int: ...
     def stored_bytes(self) -> int: ...
     def holds(self, alpha: object, beta: object, /) -> bool:
         """A quick test for the usual scalars: floats or ints that the element type surely holds."""
 
     def multiply_if_plain(self, x: object, y: object, op: Op, alpha: float, beta: float, /) -> bool:
-        """Does nothing unless the matrix is on the CPU, and x and y are vectors that fit it."""
+        """Does nothing unless the matrix is on the CPU, and x and y fit it and have no gaps."""
 
     def multiply(
         self,
@@ -93,6 +101,32 @@ class Engine:
         uses_openmp: bool,
         /,
     ) -> None: ...
+    def multiply_many(
+        self,
+        x: _Layout,
+        y: _Layout,
+        vectors: int,
+        op: Op,
+        alpha: complex,
+        beta: complex,
+        stream: int,
+        uses_openmp: bool,
+        /,
+    ) -> None: ...
+    def relax(
+        self,
+        x: int,
+        y: int,
+        b: int,
+        scale: int,
+        alpha: complex,
+        beta: complex,
+        gamma: complex,
+        stream: int,
+        uses_openmp: bool,
+        /,
+    ) -> None: ...
+    def prepare_vectors(self, vectors: int, stream: int, /) -> None: ...
     def update_values(self, values: int, count: int, stream: int, /) -> None: ...
     def to_csr(self, offsets: int, columns: int, values: int, stream: int, /) -> None: ...
     def diagonal(self, into: int, is_on_host: bool, stream: int, /) -> None: ...

@@ -16,7 +16,7 @@ from ._entries import Entries
 from ._libraries import NUMPY, Array, library_named
 from ._stored import Options, Stored
 
-# Version 2 adds the option expected_products.
+# Version 2 adds the options expected_products and vectors.
 VERSION = 2
 
 

@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from ._arguments import accept_input, accept_number, accept_out
 from ._batches import is_batch
 from ._dtypes import DType, check_cast, promote, with_precision_of
-from ._libraries import NUMPY, Array, Library, Shape, library_of
-from ._losses import check_range, check_scalar, check_sequence, converted, may_round
+from ._layouts import empty, is_by_columns, is_one_vector, layout_of, may_interleave, packed
+from ._libraries import Array, Library, Shape, library_of
+from ._losses import check_range, check_scalar, converted, may_round
 from ._native import Engine, Op
 from ._stored import Stored
 
@@ -38,7 +40,7 @@ def operator_of(stored: Stored, transposed: bool, conjugated: bool) -> Operator:
 
 
 def apply(a: Operator, x: Any, is_matvec: bool = False) -> Array:
-    """op(A)·x. A small product takes less time than the general checks, so vectors skip them."""
+    """op(A)·x. A small product takes less time than the checks, so the usual x skips them."""
     stored = a.stored
     rows, cols = a.shape
     if a.only_conjugates:
@@ -47,6 +49,12 @@ def apply(a: Operator, x: Any, is_matvec: bool = False) -> Array:
         y = np.empty(rows, stored.dtype)
         if stored.engine.multiply_if_plain(x, y, a.op, 1.0, 0.0):
             return y
+        # With as many columns as rows, x may be a batch.
+        if x.ndim == 2 and x.shape[0] == cols != x.shape[1]:
+            y = np.empty((rows, x.shape[1]), stored.dtype, "F" if x.flags.fnc else "C")
+            if stored.engine.multiply_if_plain(x, y, a.op, 1.0, 0.0):
+                return y
+        del y  # before the general path makes its own
     elif (library := library_of(x)).is_ready(x, cols, stored.dtype, stored.gpu):
         y = library.empty_beside(x, rows)
         _multiply_directly(a, stored.engine, library, x, y, 1.0, 0.0)
@@ -80,19 +88,32 @@ def _multiply_directly(
     engine.multiply(library.address(x), library.address(y), a.op, alpha, beta, stream, openmp)
 
 
-def accept_x(stored: Stored, library: Library, given: Any) -> Array:
-    x = library.accept(given, "x")
-    stored.check_device(library, x, "x")
-    if x is not given:
-        check_sequence(given, x, "x", _DOUBLE)
-    return x
+def _multiply_in_place(
+    a: Operator, engine: Engine, library: Library, x: Array, y: Array, alpha: complex, beta: complex
+) -> bool:
+    """Does nothing unless C++ can take x and y, which have the engine's type, as they lie."""
+    if is_one_vector(x):
+        if not (library.is_plain(x) and library.is_plain(y)):
+            return False
+        _multiply_directly(a, engine, library, x, y, alpha, beta)
+        return True
+    of_x, of_y = layout_of(library, x), layout_of(library, y)
+    if of_x is None or of_y is None or may_interleave(library, x, of_x, y, of_y):
+        return False
+    stored, vectors = a.stored, x.shape[1]
+    stored.last_library = library
+    stream = library.stream(stored.gpu)
+    if vectors > engine.vectors() and not library.is_capturing(stored.gpu):
+        engine.prepare_vectors(vectors, stream)
+    engine.multiply_many(of_x, of_y, vectors, a.op, alpha, beta, stream, library.shares_openmp)
+    return True
 
 
 def _multiply_anything(
     a: Operator, x: Any, out: Any, alpha: Any, beta: Any, is_matvec: bool = False
 ) -> Array:
     library = library_of(x)
-    given, x = x, accept_x(a.stored, library, x)
+    given, x = x, accept_input(a.stored, library, x, "x")
     rows, cols = a.shape
     if x.ndim < 2 or out is not None:
         return _multiply_columns(a, library, x, out, alpha, beta)
@@ -109,35 +130,28 @@ def _multiply_columns(
 ) -> Array:
     stored = a.stored
     shape = _result_shape(a, x.shape)
-    x_dtype = library.dtype_of(x)
+    x_dtype, by_columns = library.dtype_of(x), is_by_columns(library, x)
     dtype = promote(stored.dtype, x_dtype, "x")
-    alpha, beta = _number(given_alpha, "alpha"), _number(given_beta, "beta")
+    alpha, beta = accept_number(given_alpha, "alpha"), accept_number(given_beta, "beta")
     if type(alpha) is complex or type(beta) is complex:
         dtype = promote(dtype, _COMPLEX, "x")
     if may_round(x_dtype, dtype):
         x_dtype = _DOUBLE
         x = converted(library, x, x_dtype, "x")
 
-    is_direct = (
-        dtype == stored.dtype == x_dtype
-        and (len(shape) == 1 or shape[1] == 1)
-        and not a.only_conjugates
-        and library.is_plain(x)
-    )
     if out is not None:
-        y = _accept_out(stored, library, out, shape, dtype)
-        is_direct = is_direct and library.dtype_of(y) == dtype and library.is_plain(y)
+        y = accept_out(stored, library, out, shape)
+        check_cast(dtype, "the product's elements", library.dtype_of(y))
     elif beta == 0:
-        y = library.empty(shape, dtype, stored.gpu)
+        y = empty(library, shape, dtype, stored.gpu, by_columns)
     else:
         raise ValueError(f"beta is {beta}, but there is no out for it to scale")
     check_scalar(given_alpha, alpha, dtype, "alpha")
     if out is not None:
         check_scalar(given_beta, beta, np.promote_types(dtype, library.dtype_of(y)), "beta")
 
-    if is_direct:
-        _multiply_directly(a, stored.engine, library, x, y, alpha, beta)
-    else:
+    fits = dtype == stored.dtype == x_dtype == library.dtype_of(y) and not a.only_conjugates
+    if not (fits and _multiply_in_place(a, stored.engine, library, x, y, alpha, beta)):
         stored.last_library = library
         with library.using(stored.gpu):
             _multiply_by_copies(a, library, x, y, alpha, beta, dtype)
@@ -157,65 +171,36 @@ def _result_shape(a: Operator, x_shape: Shape) -> Shape:
     return (rows,) if len(x_shape) == 1 else (rows, x_shape[1])
 
 
-def _number(given: Any, name: str) -> complex:
-    """A float, unless it has an imaginary part."""
-    if library_of(given) is not NUMPY:
-        library_of(given).accept(given, name)
-    try:
-        # complex() would also parse text.
-        number = complex(given + 0)
-    except (TypeError, ValueError):
-        raise TypeError(f"{name} must be a number, not {type(given).__name__}") from None
-    except OverflowError:
-        raise OverflowError(f"{name} is too large for any floating-point type") from None
-    return number if number.imag else number.real
-
-
-def _accept_out(stored: Stored, library: Library, out: Any, shape: Shape, dtype: DType) -> Array:
-    # NumPy would make a new array of a list, and the result would be lost.
-    if library_of(out) is not library or (library is NUMPY and not isinstance(out, np.ndarray)):
-        raise TypeError(f"out must be {library.noun} as x is, not {type(out).__name__}")
-    y = library.accept(out, "out")
-    stored.check_device(library, y, "out")
-    if y.shape != shape:
-        raise ValueError(f"out has shape {tuple(y.shape)}, but the product has shape {shape}")
-    library.check_writable(y, "out")
-    check_cast(dtype, "the product's elements", library.dtype_of(y))
-    return y
-
-
 def _multiply_by_copies(
     a: Operator, library: Library, x: Array, y: Array, alpha: complex, beta: complex, dtype: DType
 ) -> None:
-    # Each column of x and y becomes a row.
-    xs, ys = (x[None], y[None]) if x.ndim == 1 else (x.T, y.T)
-    sums = library.empty(tuple(ys.shape), dtype, a.stored.gpu)
+    sums = empty(library, tuple(y.shape), dtype, a.stored.gpu, is_by_columns(library, x))
     if alpha == 0:
         sums[...] = 0
     elif a.only_conjugates:
-        sums[...] = _multiply_rows(a, library, library.plain(xs, dtype).conj(), dtype).conj()
+        sums[...] = _new_product(a, library, packed(library, x, dtype).conj(), dtype).conj()
     elif dtype.kind == a.stored.dtype.kind:
-        sums = _multiply_rows(a, library, xs, dtype)
+        sums = _new_product(a, library, x, dtype)
     else:
-        xs = library.plain(xs, dtype)
-        sums.real[...] = _multiply_rows(a, library, xs.real, dtype)
-        sums.imag[...] = _multiply_rows(a, library, xs.imag, dtype)
+        x = packed(library, x, dtype)
+        sums.real[...] = _new_product(a, library, x.real, dtype)
+        sums.imag[...] = _new_product(a, library, x.imag, dtype)
     if alpha != 1:
         sums *= alpha
     if beta != 0:
-        ys_before = library.plain(ys, promote(dtype, library.dtype_of(y), "out"))
-        sums = sums + (ys_before if beta == 1 else beta * ys_before)
+        before = packed(library, y, promote(dtype, library.dtype_of(y), "out"))
+        sums = sums + (before if beta == 1 else beta * before)
     with np.errstate(over="ignore"):
-        ys[...] = sums
+        y[...] = sums
     if a.stored.gpu is None:
-        check_range(library, sums, ys, "out")
+        check_range(library, sums, y, "out")
 
 
-def _multiply_rows(a: Operator, library: Library, xs: Array, precision: DType) -> Array:
+def _new_product(a: Operator, library: Library, x: Array, precision: DType) -> Array:
     dtype = with_precision_of(a.stored.dtype, precision)
     engine = a.stored.engine_for(dtype, library)
-    xs = library.plain(xs, dtype)
-    ys = library.empty((len(xs), a.shape[0]), dtype, a.stored.gpu)
-    for x, y in zip(xs, ys, strict=True):
-        _multiply_directly(a, engine, library, x, y, 1.0, 0.0)
-    return ys
+    x = packed(library, x, dtype)
+    y = empty(library, (a.shape[0], *x.shape[1:]), dtype, a.stored.gpu, is_by_columns(library, x))
+    is_done = _multiply_in_place(a, engine, library, x, y, 1.0, 0.0)
+    assert is_done
+    return y

@@ -43,6 +43,7 @@ class _Options(TypedDict, total=False):
     compress: bool
     threads: int
     expected_products: int
+    vectors: int
 
 
 def read_matrix(

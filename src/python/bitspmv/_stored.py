@@ -16,6 +16,7 @@ from ._libraries import NUMPY, Array, Library, library_of
 from ._losses import check_sequence, converted
 
 Choice = TypeVar("Choice", bound=Enum)
+_MOST_VECTORS = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Options:
     compress: bool
     threads: int
     expected_products: int = 1000
+    vectors: int = 1
 
     def native(self, gpu: int | None) -> _native.BuildOptions:
         options = _native.BuildOptions(
@@ -42,6 +44,7 @@ class Options:
         options.expected_products = _within(
             self.expected_products, 1, 2**63 - 1, "expected_products"
         )
+        options.vectors = _within(self.vectors, 0, _MOST_VECTORS, "vectors")
         return options
 
 
@@ -114,6 +117,11 @@ class Stored:
         if is_kept:
             self._widened = (engine, updates)
         return engine
+
+    def prepare_vectors(self, vectors: int) -> None:
+        _within(vectors, 0, _MOST_VECTORS, "vectors")
+        self.engine.prepare_vectors(vectors, self.last_library.stream(self.gpu))
+        self.options = replace(self.options, vectors=max(vectors, self.options.vectors))
 
     def export(self, library: Library = NUMPY) -> Entries:
         count = self.engine.entries()

@@ -1,0 +1,60 @@
+// A NumPy array without gaps, through the buffer protocol, which is the quickest way to its
+// address.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "bitspmv/detail/any_view.hpp"
+#include "format/values/value_types.hpp"
+#include "python/engine.hpp"
+
+namespace bitspmv::python {
+
+/// Making and destroying one needs the GIL.
+class HostArray {
+ public:
+  enum class Access { read, write };
+
+  HostArray(nanobind::handle array, Access access) {
+    const int flags =
+        PyBUF_ANY_CONTIGUOUS | PyBUF_FORMAT | (access == Access::write ? PyBUF_WRITABLE : 0);
+    is_held_ = PyObject_GetBuffer(array.ptr(), &buffer_, flags) == 0;
+    if (!is_held_) PyErr_Clear();
+  }
+  HostArray(const HostArray&) = delete;
+  HostArray& operator=(const HostArray&) = delete;
+  ~HostArray() {
+    if (is_held_) PyBuffer_Release(&buffer_);
+  }
+
+  /// Whether it is just `size` elements of `type`, consecutive and aligned.
+  [[nodiscard]] bool is_vector(std::int64_t size, detail::ValueType type) const {
+    return has(1, size, type);
+  }
+  /// The number of its columns if they are such vectors, in either order, and otherwise 0.
+  [[nodiscard]] std::int64_t vectors(std::int64_t size, detail::ValueType type) const {
+    return has(2, size, type) ? buffer_.shape[1] : 0;
+  }
+
+  [[nodiscard]] void* data() const { return buffer_.buf; }
+  [[nodiscard]] Columns columns() const {
+    return {data(), PyBuffer_IsContiguous(&buffer_, 'C') ? Order::row_major : Order::column_major};
+  }
+
+ private:
+  [[nodiscard]] bool has(int dimensions, std::int64_t rows, detail::ValueType type) const {
+    constexpr std::array<std::string_view, 4> formats{"f", "d", "Zf", "Zd"};
+    return is_held_ && buffer_.ndim == dimensions && buffer_.shape[0] == rows &&
+           buffer_.format == formats.at(static_cast<std::size_t>(type)) &&
+           reinterpret_cast<std::uintptr_t>(buffer_.buf) % detail::part_bytes(type) == 0;
+  }
+
+  Py_buffer buffer_{};
+  bool is_held_ = false;
+};
+
+}  // namespace bitspmv::python
