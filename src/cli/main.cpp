@@ -83,7 +83,8 @@ void add_matrix(CLI::App& command, MatrixArguments& matrix) {
 
 void add_multiply(CLI::App& program, MultiplyArguments& arguments) {
   CLI::App& command = *program.add_subcommand("multiply", "Compute y = alpha*op(A)*x + beta*y");
-  add_text(command, "--x", arguments.x, "FILE", "The vector x; ones by default");
+  add_text(command, "--x", arguments.x, "FILE",
+           "The vector x, or several as columns; ones by default");
   add_text(command, "--y", arguments.y, "FILE", "The initial y; zeros by default");
   command.add_option("--alpha", arguments.alpha, "Such as 2.5 or 1-2i; 1 by default")
       ->type_name("N");

@@ -30,8 +30,8 @@ struct Operand {
 };
 
 template <class R>
-io::EitherVector<R> load_vector(const std::string& file, const Operand& operand,
-                                const ReadOptions& options) {
+io::Columns<R> load_columns(const std::string& file, const Operand& operand,
+                            const ReadOptions& options) {
   const auto check = [&](std::int64_t length, io::Extent extent) {
     const bool is_whole = extent == io::Extent::whole;
     if (is_whole ? length == operand.length : length < operand.length) return;
@@ -39,19 +39,30 @@ io::EitherVector<R> load_vector(const std::string& file, const Operand& operand,
                 io::count_of(length, "element", "elements") + ", but the matrix has " +
                 io::count_of(operand.length, operand.dimension, operand.dimension + "s"));
   };
-  return io::read_either_vector<R>(open_input(file), {.options = options}, check);
+  return io::read_columns<R>(open_input(file),
+                             {.options = options, .column_length = operand.length}, check);
 }
 
 template <class T>
-void multiply_host_vectors(const Matrix<T>& a, std::span<const T> x, std::vector<T>& y,
-                           const MultiplyOptions<T>& options) {
-  if (a.device() == Device::cpu) {
+void multiply_columns(const Matrix<T>& a, std::span<const T> x, std::span<T> y, std::int64_t count,
+                      const MultiplyOptions<T>& options) {
+  if (count == 1) {
     a.multiply(x, y, options);
+  } else {
+    a.multiply_many({std::ssize(x) / count, count, x}, {std::ssize(y) / count, count, y}, options);
+  }
+}
+
+template <class T>
+void multiply_host_columns(const Matrix<T>& a, std::span<const T> x, std::vector<T>& y,
+                           std::int64_t count, const MultiplyOptions<T>& options) {
+  if (a.device() == Device::cpu) {
+    multiply_columns<T>(a, x, y, count, options);
     return;
   }
   const DeviceBuffer<T> device_x(x, a.ordinal());
   DeviceBuffer<T> device_y(std::span<const T>(y), a.ordinal());
-  a.multiply(device_x, device_y, options);
+  multiply_columns<T>(a, device_x, device_y, count, options);
   y = device_y.to_host();
 }
 
@@ -61,11 +72,11 @@ struct Operands {
   EitherScalar<R> alpha;
   EitherScalar<R> beta;
   io::EitherCsr<R> a{};
-  io::EitherVector<R> x{};
-  io::EitherVector<R> y{};
+  io::Columns<R> x{};
+  io::Columns<R> y{};
 
   [[nodiscard]] bool are_real() const {
-    return alpha.index() + beta.index() + a.index() + x.index() + y.index() == 0;
+    return alpha.index() + beta.index() + a.index() + x.values.index() + y.values.index() == 0;
   }
 };
 
@@ -73,12 +84,12 @@ template <class T>
 void multiply_as(Operands<Real<T>>& operands, const BuildOptions& options,
                  const MultiplyArguments& arguments) {
   const Matrix<T> a(take_as<T>(operands.a).view(), options);
-  const std::vector<T> x = take_as<T>(operands.x);
-  std::vector<T> y = take_as<T>(operands.y);
-  multiply_host_vectors<T>(
-      a, x, y,
+  const std::vector<T> x = take_as<T>(operands.x.values);
+  std::vector<T> y = take_as<T>(operands.y.values);
+  multiply_host_columns<T>(
+      a, x, y, operands.x.count,
       {.op = arguments.op, .alpha = take_as<T>(operands.alpha), .beta = take_as<T>(operands.beta)});
-  save_vector<T>(arguments.output, y);
+  save_columns<T>(arguments.output, y, operands.x.count);
 }
 
 template <class R>
@@ -101,11 +112,17 @@ void multiply_in(const MultiplyArguments& arguments) {
   const Operand y =
       transposes ? Operand{"y", "column", found.cols} : Operand{"y", "row", found.rows};
   // Before the matrix is assembled, which takes long if it has a billion empty rows.
-  if (arguments.x) operands.x = load_vector<R>(*arguments.x, x, arguments.matrix.reading);
-  if (arguments.y) operands.y = load_vector<R>(*arguments.y, y, arguments.matrix.reading);
+  if (arguments.x) operands.x = load_columns<R>(*arguments.x, x, arguments.matrix.reading);
+  if (arguments.y) operands.y = load_columns<R>(*arguments.y, y, arguments.matrix.reading);
+  const std::int64_t count = operands.x.count;
+  if (arguments.y && operands.y.count != count) {
+    throw Error("x has " + io::count_of(count, "column", "columns") + ", but y has " +
+                std::to_string(operands.y.count));
+  }
+  options.vectors = static_cast<int>(count);
   operands.a = assemble_for_building(found, arguments.matrix.name, Vectors::x_and_y);
-  if (!arguments.x) operands.x = std::vector<R>(static_cast<std::size_t>(x.length), R{1});
-  if (!arguments.y) operands.y = std::vector<R>(static_cast<std::size_t>(y.length));
+  if (!arguments.x) operands.x.values = std::vector<R>(static_cast<std::size_t>(x.length), R{1});
+  if (!arguments.y) operands.y = {io::zero_columns<R>(y.length, count), count};
   if (operands.are_real()) {
     multiply_as<R>(operands, options, arguments);
   } else {

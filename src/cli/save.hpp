@@ -1,6 +1,7 @@
 // A result goes out in the format that its file's name promises.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <span>
 #include <string>
@@ -24,10 +25,11 @@ void save_matrix(const std::string& name, const Csr<T>& matrix) {
                extension_of(name) == ".npz" ? io::npz_bytes(matrix) : io::matrix_text(matrix));
 }
 
+/// `values` holds the columns by rows.
 template <class T>
-void save_vector(const std::string& name, std::span<const T> vector) {
-  write_output(name,
-               extension_of(name) == ".npy" ? io::npy_bytes(vector) : io::vector_text(vector));
+void save_columns(const std::string& name, std::span<const T> values, std::int64_t cols) {
+  write_output(name, extension_of(name) == ".npy" ? io::npy_bytes(values, cols)
+                                                  : io::vector_text(values, cols));
 }
 
 }  // namespace bitspmv::cli

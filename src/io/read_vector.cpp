@@ -1,4 +1,4 @@
-// Recognises a vector's format, and hands the file to that format's reader.
+// Recognises the format of one vector or several, and hands the file to that format's reader.
 #include <complex>
 #include <optional>
 #include <variant>
@@ -27,38 +27,55 @@ namespace {
 }
 
 template <class Real>
-EitherVector<Real> vector_in_text(std::string_view start, TextReader& text,
-                                  const ReadRequest& request, const LengthCheck& check) {
+Columns<Real> columns_in_text(std::string_view start, TextReader& text, const ReadRequest& request,
+                              const LengthCheck& check) {
   if (is_harwell_boeing(start)) refuse_matrix_of("Harwell-Boeing or Rutherford-Boeing");
   refuse_other_formats(start);
   CommentCheck comments(CommentCheck::Lines::numbers);
   const std::optional<Header> header = read_header_if_any(text, comments);
-  if (!header) return read_plain_numbers<Real>(text, comments, check);
+  if (!header) return read_plain_numbers<Real>(text, comments, check, request.column_length);
   if (!request.takes_complex) refuse_if_complex(*header);
-  return read_matrix_market_vector<Real>(text, *header, check);
+  if (are_columns(header->rows, header->cols, request.column_length)) {
+    return columns_of(read_matrix_market_body<Real>(text, *header));
+  }
+  return {read_matrix_market_vector<Real>(text, *header, check)};
+}
+
+/// Of either form: by default PETSc writes a dense matrix as it does a sparse one.
+template <class Real>
+Columns<Real> columns_in_petsc_matrix(Source& bytes, const ReadRequest& request) {
+  if (request.column_length) {
+    const FoundMatrix<Real> found = read_petsc_matrix<Real>(bytes, request.options.petsc_scalar);
+    const bool is_one = found.cols == 1 && found.rows == request.column_length;
+    if (is_one || are_columns(found.rows, found.cols, request.column_length)) {
+      return columns_of(found);
+    }
+  }
+  refuse_matrix_of("PETSc's binary");
 }
 
 template <class Real>
-EitherVector<Real> vector_in(const Content& content, const ReadRequest& request,
-                             const LengthCheck& check) {
+Columns<Real> columns_in(const Content& content, const ReadRequest& request,
+                         const LengthCheck& check) {
   const std::string_view start = content.bytes.start();
   const std::optional<PetscObject> petsc_object = petsc_object_at(start);
-  if (petsc_object == PetscObject::matrix) refuse_matrix_of("PETSc's binary");
   if (is_sparse_npz(start)) refuse_matrix_of("SciPy's .npz");
-  EitherVector<Real> vector;
-  if (petsc_object) {
-    vector = read_petsc_vector<Real>(content.bytes, request.options.petsc_scalar);
+  Columns<Real> columns;
+  if (petsc_object == PetscObject::matrix) {
+    columns = columns_in_petsc_matrix<Real>(content.bytes, request);
+  } else if (petsc_object) {
+    columns.values = read_petsc_vector<Real>(content.bytes, request.options.petsc_scalar);
   } else if (start.starts_with(npy_mark)) {
-    vector = read_npy_vector<Real>(content.bytes);
+    columns = read_npy_columns<Real>(content.bytes, request.column_length);
   } else {
     decode(content, [&](std::string_view characters, TextReader& text) {
-      vector = vector_in_text<Real>(characters, text, request, check);
+      columns = columns_in_text<Real>(characters, text, request, check);
     });
   }
-  if (vector.index() == 1 && !request.takes_complex) throw Error(complex_as_real);
-  const auto length = std::visit([](const auto& typed) { return std::ssize(typed); }, vector);
-  if (check) check(length, Extent::whole);
-  return vector;
+  if (columns.values.index() == 1 && !request.takes_complex) throw Error(complex_as_real);
+  const auto size = std::visit([](const auto& typed) { return std::ssize(typed); }, columns.values);
+  if (check) check(size / columns.count, Extent::whole);
+  return columns;
 }
 
 template <class T>
@@ -71,20 +88,18 @@ std::vector<T> read_vector_as(const Input& input) {
 }  // namespace
 
 template <class Real>
-EitherVector<Real> read_either_vector(const Input& input, const ReadRequest& request,
-                                      const LengthCheck& check) {
-  EitherVector<Real> vector;
+Columns<Real> read_columns(const Input& input, const ReadRequest& request,
+                           const LengthCheck& check) {
+  Columns<Real> columns;
   unpack(input, [&](const Content& content) {
-    vector = {};  // frees an earlier member of the archive
-    vector = vector_in<Real>(content, request, check);
+    columns = {};  // frees an earlier member of the archive
+    columns = columns_in<Real>(content, request, check);
   });
-  return vector;
+  return columns;
 }
 
-template EitherVector<float> read_either_vector(const Input&, const ReadRequest&,
-                                                const LengthCheck&);
-template EitherVector<double> read_either_vector(const Input&, const ReadRequest&,
-                                                 const LengthCheck&);
+template Columns<float> read_columns(const Input&, const ReadRequest&, const LengthCheck&);
+template Columns<double> read_columns(const Input&, const ReadRequest&, const LengthCheck&);
 
 }  // namespace io
 

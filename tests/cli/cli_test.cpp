@@ -88,6 +88,59 @@ TEST_F(Program, MultipliesByTheTransposeAndTheAdjoint) {
   }
 }
 
+TEST_F(Program, TakesSeveralColumnsFromEveryFormat) {
+  const std::vector<double> by_rows{4, 8, 2, 0, 1, -1};
+  for (const std::string& x : {
+           array_of("3 2\n4\n2\n1\n8\n0\n-1\n"),
+           real_file("3 2 5\n1 2 8\n1 1 4\n2 1 2\n3 1 1\n3 2 -1\n"),
+           npy("<f8", "3, 2", bytes_of(by_rows)),
+           npy("<i4", "3, 2", bytes_of<std::int32_t>({4, 2, 1, 8, 0, -1}), "True"),
+           big_endian<std::int32_t>({petsc_matrix, 3, 2, -1}) + big_endian(by_rows),
+           std::string("# a table\n4 8\n2.0, 0.0\n\n1\t-1\n"),
+       }) {
+    folder.write("x", x);
+    EXPECT_EQ(output_of("bitspmv multiply a.mtx --x x"), array_of("2 2\n14\n29\n0\n-32\n")) << x;
+  }
+}
+
+TEST_F(Program, UpdatesSeveralColumnsOfY) {
+  folder.write("x.mtx", file_of("array real symmetric", "2 2\n4\n8\n0\n"));
+  folder.write("y.txt", "1 2\n3 4\n5 6\n");
+  const std::string command = "bitspmv multiply a.mtx --op t --x x.mtx ";
+  output_of(command + "--y y.txt --beta 10 -o y.npy");
+  EXPECT_THAT(folder.read("y.npy"), HasSubstr("False, 'shape': (3, 2)"));
+  EXPECT_EQ(output_of(command + "--y y.npy --alpha 0 --beta i"),
+            complex_array_of("3 2\n0 8\n0 58\n0 290\n0 20\n0 96\n0 60\n"));
+}
+
+TEST_F(Program, TellsSeveralColumnsFromOneVectorByTheMatrix) {
+  folder.write("four.mtx", array_of("1 4\n1\n10\n100\n1000\n"));
+  folder.write("one.mtx", array_of("1 1\n2\n"));
+  EXPECT_EQ(output_of("printf '1 2\\n3 4\\n' | bitspmv multiply four.mtx --x -"),
+            array_of("1 1\n4321\n"));
+  EXPECT_EQ(output_of("bitspmv multiply four.mtx --x four.mtx"), array_of("1 1\n1010101\n"));
+  EXPECT_EQ(output_of("bitspmv multiply one.mtx --x four.mtx"),
+            array_of("1 4\n2\n20\n200\n2000\n"));
+}
+
+TEST_F(Program, RefusesColumnsThatDoNotFit) {
+  folder.write("x.txt", "1 2\n3 4\n5 6\n");
+  folder.write("ragged.txt", "1 2\n3\n4 5 6\n");
+  folder.write("y.txt", "1 2\n");
+  folder.write("x.npy", npy("<f8", "2, 2", bytes_of<double>({1, 2, 3, 4})));
+  folder.write("vast.mtx", real_file("2147483647 2147483647 0\n"));
+  for (const auto& [arguments, message] : std::vector<BadCase>{
+           {"a.mtx --x a.mtx", "a.mtx: this is 2 x 3, but several vectors need 3 rows"},
+           {"a.mtx --x x.npy", "x.npy: this is 2 x 2, but several vectors need 3 rows"},
+           {"a.mtx --x ragged.txt", "x has 6 elements, but the matrix has 3 columns"},
+           {"a.mtx --x x.txt --y y.txt --beta 1", "x has 2 columns, but y has 1"},
+           {"a.mtx --y x.npy --beta 1", "x has 1 column, but y has 2"},
+           {"vast.mtx --x vast.mtx", "not enough memory: a 2147483647 x 2147483647 array"},
+       }) {
+    expect_refused("bitspmv multiply " + arguments, message);
+  }
+}
+
 TEST_F(Program, GoesComplexWithAnyOperand) {
   folder.write("two.mtx", array_of("1 1\n2\n"));
   folder.write("z.mtx", complex_array_of("1 1\n3 5\n"));

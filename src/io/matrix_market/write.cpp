@@ -95,11 +95,14 @@ Producer matrix_text(const Csr<T>& matrix) {
 }
 
 template <class T>
-Producer vector_text(std::span<const T> vector) {
-  return [vector](const Sink& sink) {
+Producer vector_text(std::span<const T> values, std::int64_t cols) {
+  return [values, cols](const Sink& sink) {
     LineWriter writer(sink, banner<T>("array"));
-    writer.line(vector.size(), 1);
-    for (const T element : vector) writer.line(element);
+    const std::int64_t rows = std::ssize(values) / cols;
+    writer.line(rows, cols);
+    for (std::int64_t col = 0; col < cols; ++col) {
+      for (std::int64_t row = 0; row < rows; ++row) writer.line(values[row * cols + col]);
+    }
     writer.flush();
   };
 }
@@ -129,7 +132,7 @@ void write_vector(std::ostream& stream, std::span<const T> vector) {
 // NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses.
 #define BITSPMV_INSTANTIATE(T)                                                    \
   template io::Producer io::matrix_text(const Csr<T>&);                           \
-  template io::Producer io::vector_text(std::span<const T>);                      \
+  template io::Producer io::vector_text(std::span<const T>, std::int64_t);        \
   template void write_matrix_market(const std::filesystem::path&, const Csr<T>&); \
   template void write_matrix_market(std::ostream&, const Csr<T>&);                \
   template void write_vector(const std::filesystem::path&, std::span<const T>);   \

@@ -1,6 +1,7 @@
 // Matrix Market text whose numbers read back exactly.
 #pragma once
 
+#include <cstdint>
 #include <span>
 
 #include "bitspmv/csr.hpp"
@@ -13,8 +14,8 @@ namespace bitspmv::io {
 template <class T>
 [[nodiscard]] Producer matrix_text(const Csr<T>& matrix);
 
-/// An array of one column. The result refers to the vector's elements.
+/// An array of the columns that `values` holds, by rows. The result refers to them.
 template <class T>
-[[nodiscard]] Producer vector_text(std::span<const T> vector);
+[[nodiscard]] Producer vector_text(std::span<const T> values, std::int64_t cols = 1);
 
 }  // namespace bitspmv::io

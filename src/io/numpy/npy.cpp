@@ -5,6 +5,8 @@
 #include <bit>
 #include <charconv>
 #include <system_error>
+#include <utility>
+#include <variant>
 
 #include "io/binary/byte_order.hpp"
 #include "io/messages.hpp"
@@ -64,6 +66,16 @@ void parse_shape(std::string_view text, NpyHeader& header) {
   }
 }
 
+template <class T>
+void turn_into_rows(std::vector<T>& cells, std::int64_t rows, std::int64_t cols) {
+  std::vector<T> by_rows = zero_columns<T>(rows, cols);
+  for (std::int64_t row = 0; row < rows; ++row) {
+    for (std::int64_t col = 0; col < cols; ++col)
+      by_rows[row * cols + col] = cells[col * rows + row];
+  }
+  cells = std::move(by_rows);
+}
+
 }  // namespace
 
 NumberType NpyHeader::number_type() const {
@@ -119,21 +131,25 @@ std::string as_tuple(std::span<const std::int64_t> numbers) {
 }
 
 template <class Real>
-EitherVector<Real> read_npy_vector(Source& bytes) {
+Columns<Real> read_npy_columns(Source& bytes, ColumnLength length) {
   const NpyHeader header = read_npy_header(bytes);
   const NumberType type = header.number_type();
-  if (std::ranges::count_if(header.shape, [](std::int64_t length) { return length != 1; }) > 1) {
-    throw Error("a vector has one column or one row, but this array's shape is " +
-                as_tuple(header.shape));
+  const std::vector<std::int64_t>& sides = header.shape;
+  const bool has_several = sides.size() == 2 && are_columns(sides[0], sides[1], length);
+  if (!has_several && std::ranges::count(sides, 1) + 1 < std::ssize(sides)) {
+    throw Error("a vector has one column or one row, but this array's shape is " + as_tuple(sides));
   }
-  EitherVector<Real> vector = read_values<Real>(bytes, type, header.count);
+  Columns<Real> columns{read_values<Real>(bytes, type, header.count), has_several ? sides[1] : 1};
   if (std::array<char, 1> next{}; bytes.read(next) > 0) {
     throw Error(count_of(header.count, "value", "values") + " declared, more found");
   }
-  return vector;
+  if (has_several && header.is_fortran_order) {
+    std::visit([&](auto& cells) { turn_into_rows(cells, sides[0], sides[1]); }, columns.values);
+  }
+  return columns;
 }
 
-template EitherVector<float> read_npy_vector(Source&);
-template EitherVector<double> read_npy_vector(Source&);
+template Columns<float> read_npy_columns(Source&, ColumnLength);
+template Columns<double> read_npy_columns(Source&, ColumnLength);
 
 }  // namespace bitspmv::io

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "io/binary/arrays.hpp"
-#include "io/found_matrix.hpp"
+#include "io/columns.hpp"
 #include "io/sources/source.hpp"
 
 namespace bitspmv::io {
@@ -36,8 +36,8 @@ struct NpyHeader {
 /// "(3,)" or "(3, 4)", as Python writes it.
 [[nodiscard]] std::string as_tuple(std::span<const std::int64_t> numbers);
 
-/// A whole file, whose array has at most one dimension other than 1.
+/// A whole file, whose array has at most one dimension other than 1, or columns of that length.
 template <class Real>
-[[nodiscard]] EitherVector<Real> read_npy_vector(Source& bytes);
+[[nodiscard]] Columns<Real> read_npy_columns(Source& bytes, ColumnLength length);
 
 }  // namespace bitspmv::io

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "io/text/numbers.hpp"
 #include "support/host_memory.hpp"
@@ -111,16 +113,37 @@ class LastCellCheck {
   std::int64_t first_open_end_ = 0;  ///< that more numbers follow
 };
 
+/// Finds whether the lines are the rows of a table of that length.
+class TableShape {
+ public:
+  explicit TableShape(ColumnLength length) : length_(length.value_or(0)) {}
+
+  void end_line(std::int64_t numbers_so_far) {
+    if (++lines_ == 1) cols_ = numbers_so_far;
+    is_even_ &= numbers_so_far == lines_ * cols_;
+  }
+
+  [[nodiscard]] bool lacks_rows() const { return is_even_ && lines_ < length_; }
+  [[nodiscard]] std::int64_t cols() const { return is_even_ && lines_ == length_ ? cols_ : 1; }
+
+ private:
+  std::int64_t length_;
+  std::int64_t lines_ = 0;
+  std::int64_t cols_ = 1;
+  bool is_even_ = true;
+};
+
 }  // namespace
 
 template <class Real>
-std::vector<Real> read_plain_numbers(TextReader& text, CommentCheck& comments,
-                                     const LengthCheck& check) {
+Columns<Real> read_plain_numbers(TextReader& text, CommentCheck& comments, const LengthCheck& check,
+                                 ColumnLength length) {
   Scanner& scanner = text.scanner();
   std::vector<Real> numbers;
+  TableShape table(length);
   const auto append = [&](std::string_view number) {
     if (numbers.size() == numbers.capacity() && numbers.size() >= numbers_before_checks) {
-      if (check) check(std::ssize(numbers), Extent::so_far);
+      if (check && !table.lacks_rows()) check(std::ssize(numbers), Extent::so_far);
       detail::require_memory(2.0 * sizeof(Real) * static_cast<double>(numbers.size()),
                              "the vector");
     }
@@ -150,6 +173,7 @@ std::vector<Real> read_plain_numbers(TextReader& text, CommentCheck& comments,
       const bool has_comment = starts_comment(scanner.rest().front());
       tabs.see({start, first}, words, has_comment ? "" : line.substr(words.size()), scanner.line());
       last_cells.see(words, scanner.line());
+      table.end_line(std::ssize(numbers));
     } else if (scanner.rest_of_line().empty()) {
       tabs.see_blanks({start, scanner.rest().data()}, scanner.line());
     }
@@ -158,10 +182,12 @@ std::vector<Real> read_plain_numbers(TextReader& text, CommentCheck& comments,
   comments.end_comments();
   last_cells.finish();
   if (numbers.empty()) throw Error("the file holds no numbers");
-  return numbers;
+  return {std::move(numbers), table.cols()};
 }
 
-template std::vector<float> read_plain_numbers(TextReader&, CommentCheck&, const LengthCheck&);
-template std::vector<double> read_plain_numbers(TextReader&, CommentCheck&, const LengthCheck&);
+template Columns<float> read_plain_numbers(TextReader&, CommentCheck&, const LengthCheck&,
+                                           ColumnLength);
+template Columns<double> read_plain_numbers(TextReader&, CommentCheck&, const LengthCheck&,
+                                            ColumnLength);
 
 }  // namespace bitspmv::io
