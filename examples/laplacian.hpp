@@ -1,4 +1,4 @@
-// The matrix that the two CG examples solve when they are given no file.
+// The matrix that the solvers' examples take when they are given no file.
 #pragma once
 
 #include <bitspmv/bitspmv.hpp>
