@@ -31,28 +31,24 @@ class HostArray {
     if (is_held_) PyBuffer_Release(&buffer_);
   }
 
-  /// Whether it is just `size` elements of `type`, consecutive and aligned.
-  [[nodiscard]] bool is_vector(std::int64_t size, detail::ValueType type) const {
-    return has(1, size, type);
-  }
-  /// The number of its columns if they are such vectors, in either order, and otherwise 0.
+  /// How many aligned vectors of `size` elements of `type` it is; 0 if it is anything else.
   [[nodiscard]] std::int64_t vectors(std::int64_t size, detail::ValueType type) const {
-    return has(2, size, type) ? buffer_.shape[1] : 0;
+    constexpr std::array<std::string_view, 4> formats{"f", "d", "Zf", "Zd"};
+    const bool fits = is_held_ && (dimensions() == 1 || dimensions() == 2) &&
+                      buffer_.shape[0] == size &&
+                      buffer_.format == formats.at(static_cast<std::size_t>(type)) &&
+                      reinterpret_cast<std::uintptr_t>(buffer_.buf) % detail::part_bytes(type) == 0;
+    if (!fits) return 0;
+    return dimensions() == 1 ? 1 : buffer_.shape[1];
   }
 
+  [[nodiscard]] int dimensions() const { return buffer_.ndim; }
   [[nodiscard]] void* data() const { return buffer_.buf; }
   [[nodiscard]] Columns columns() const {
     return {data(), PyBuffer_IsContiguous(&buffer_, 'C') ? Order::row_major : Order::column_major};
   }
 
  private:
-  [[nodiscard]] bool has(int dimensions, std::int64_t rows, detail::ValueType type) const {
-    constexpr std::array<std::string_view, 4> formats{"f", "d", "Zf", "Zd"};
-    return is_held_ && buffer_.ndim == dimensions && buffer_.shape[0] == rows &&
-           buffer_.format == formats.at(static_cast<std::size_t>(type)) &&
-           reinterpret_cast<std::uintptr_t>(buffer_.buf) % detail::part_bytes(type) == 0;
-  }
-
   Py_buffer buffer_{};
   bool is_held_ = false;
 };

@@ -86,13 +86,16 @@ bool multiply_if_plain(Engine& engine, nb::handle x, nb::handle y, Op op, double
   const HostArray to(y, HostArray::Access::write);
   if (engine.device() != Device::cpu) return false;
   const detail::ValueType type = engine.type();
-  if (from.is_vector(engine.x_size(op), type) && to.is_vector(engine.y_size(op), type)) {
+  const std::int64_t vectors = from.vectors(engine.x_size(op), type);
+  if (vectors == 0 || to.vectors(engine.y_size(op), type) != vectors ||
+      from.dimensions() != to.dimensions()) {
+    return false;
+  }
+  if (vectors == 1) {
     const EngineCall call;
     engine.multiply({.x = from.data(), .y = to.data(), .op = op, .alpha = alpha, .beta = beta});
     return true;
   }
-  const std::int64_t vectors = from.vectors(engine.x_size(op), type);
-  if (vectors < 2 || to.vectors(engine.y_size(op), type) != vectors) return false;
   const ManyProduct product{from.columns(), to.columns(), vectors, op, alpha, beta};
   const EngineCall call;
   engine.prepare_vectors(vectors, nullptr);
