@@ -31,6 +31,7 @@ struct Vectors {
   [[nodiscard]] BITSPMV_HOST_DEVICE T* at(std::int64_t row, std::int64_t vector) const {
     return data + row * row_step + vector * vector_step;
   }
+  [[nodiscard]] Vectors<const T> read_only() const { return {data, row_step, vector_step}; }
   /// From the first element to the last, gaps included.
   [[nodiscard]] std::int64_t extent(std::int64_t rows, std::int64_t vectors) const {
     return rows == 0 || vectors == 0 ? 0 : (rows - 1) * row_step + (vectors - 1) * vector_step + 1;

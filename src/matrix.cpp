@@ -42,7 +42,9 @@ void check_options(const BuildOptions& options) {
 }
 
 template <class T>
-detail::StoredPlan<T> with_backend(detail::BlockedMatrix blocks, const BuildOptions& options) {
+detail::StoredPlan<T> with_backend(detail::BlockedMatrix blocks, const BuildOptions& options,
+                                   const detail::Imposed& imposed) {
+  blocks.imposed_by_rows = imposed.by_rows;
   auto backend = options.device == Device::cuda ? detail::make_cuda_backend<T>(blocks, options)
                                                 : detail::make_cpu_backend<T>(blocks, options);
   return {std::move(blocks), std::move(backend)};
@@ -75,11 +77,11 @@ Matrix<T>::Matrix(const detail::AnyView& view, const BuildOptions& options,
     recipe.imposed = imposed;
     detail::BuiltPlans plans = builder.build(view, recipe);
     recipe.options.stream = nullptr;
-    detail::StoredPlan<T> forward = with_backend<T>(std::move(plans.forward), settled);
+    detail::StoredPlan<T> forward = with_backend<T>(std::move(plans.forward), settled, imposed);
     state_ = std::make_unique<State>(State{next_serial_number(), std::move(recipe), is_symmetric,
                                            std::move(forward), std::nullopt, &builder});
     if (plans.transposed)
-      state_->transposed = with_backend<T>(std::move(*plans.transposed), settled);
+      state_->transposed = with_backend<T>(std::move(*plans.transposed), settled, imposed);
   });
   if (options.transpose) prepare_transpose(options.stream);
 }
@@ -134,8 +136,8 @@ void Matrix<T>::prepare_transpose(Stream stream) {
   state_->transposed = detail::report_exhaustion([&] {
     detail::Recipe recipe = matrix.recipe;
     recipe.options.stream = stream;
-    return with_backend<T>(matrix.builder->transpose(matrix.forward.blocks, recipe),
-                           recipe.options);
+    return with_backend<T>(matrix.builder->transpose(matrix.forward.blocks, recipe), recipe.options,
+                           recipe.imposed);
   });
 }
 

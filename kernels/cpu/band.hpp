@@ -62,6 +62,17 @@ struct MirroredValues {
   }
 };
 
+/// Prefetches the x of later strips. Diagonals that lie close together share one stream of it.
+template <class Pack, class T>
+void prefetch_diagonals(const BandBlock& block, const Diagonal* diagonals, const T* x) {
+  for (int i = 0; i < block.diagonals(); ++i) {
+    const std::int64_t offset = diagonals[i].offset;
+    if (i > 0 && offset - diagonals[i - 1].offset <= band_rows) continue;
+    prefetch_ahead<band_rows * sizeof(T), x_prefetch_distance>(
+        x, (block.first_row + offset) * sizeof(T));
+  }
+}
+
 template <class Pack, class Codec, bool is_mirrored, class T>
 BITSPMV_FLATTEN void multiply_strips(const BandLayout& layout, std::int64_t first,
                                      std::int64_t last, const ValueTable<T>& table,
@@ -77,6 +88,7 @@ BITSPMV_FLATTEN void multiply_strips(const BandLayout& layout, std::int64_t firs
         is_mirrored ? layout.first_values[index] : block.first_diagonal() * band_rows;
     const Values<Pack, Codec> of_block{skip_codes(codes, first_value), table};
     Values<Pack, Codec> values = of_block;
+    if (has_large_x(product)) prefetch_diagonals<Pack>(block, diagonals, x);
     const Pack zero = Pack::broadcast(0);
     Pack sums[band_packs] = {zero, zero, zero, zero};
     for (int i = 0; i < block.diagonals(); ++i) {

@@ -67,7 +67,9 @@ struct Avx512Pack<double> : X86Steps<Avx512Pack<double>> {
   }
 
   [[nodiscard]] Avx512Pack add_cells(const double*& values, Avx512Pack x, unsigned bits) const {
-    const auto spread = _mm512_maskz_expandloadu_pd(bits, values);
+    // In place: on Zen 5 a zeroing expansion waits for the last value of its target register.
+    const auto packed = _mm512_loadu_pd(values);
+    const auto spread = _mm512_mask_expand_pd(packed, bits, packed);
     values += __builtin_popcount(bits);
     return of(_mm512_mask3_fmadd_pd(spread, x.lanes, lanes, bits));
   }
@@ -123,7 +125,8 @@ struct Avx512Pack<float> : X86Steps<Avx512Pack<float>> {
   }
 
   [[nodiscard]] Avx512Pack add_cells(const float*& values, Avx512Pack x, unsigned bits) const {
-    const auto spread = _mm256_maskz_expandloadu_ps(bits, values);
+    const auto packed = _mm256_loadu_ps(values);
+    const auto spread = _mm256_mask_expand_ps(packed, bits, packed);
     values += __builtin_popcount(bits);
     return of(_mm256_mask3_fmadd_ps(spread, x.lanes, lanes, bits));
   }

@@ -37,4 +37,20 @@ void prefetch_index(const SegmentLayout& layout, std::int64_t index, const Segme
   if (layout.slots != nullptr) prefetch_ahead<1, near>(layout.slots + index);
 }
 
+/// In an ordered mesh, the elements of x that no block has read yet lie just past this block's
+/// highest column, and each row reaches about one more of them.
+template <class Pack, class T>
+void prefetch_new_x(const SegmentLayout& layout, std::int64_t index, const SegmentBlock& block,
+                    const T* x) {
+  std::uint16_t top = 0;
+  for (const std::uint16_t code : layout.columns[index].halves) top = std::max(top, code);
+  const std::int32_t highest =
+      block.has(SegmentBlock::windowed) ? layout.windows[index].column_of(top) : block.base + top;
+  constexpr int most_rows = 64;
+  constexpr int line = 64 / sizeof(T);
+  for (int i = 0; i < std::min(block.rows(), most_rows); i += line) {
+    prefetch_ahead<1, x_prefetch_distance>(x + highest, i * sizeof(T));
+  }
+}
+
 }  // namespace bitspmv::detail::cpu

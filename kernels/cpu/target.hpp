@@ -66,16 +66,25 @@ inline constexpr int pack_lanes = 8;
 
 static_assert(pack_lanes == tile_side && pack_lanes == cpu_segment_lanes);
 
-/// Prefetches `bytes` bytes from `now` + `distance`, which need not be a valid address. Hardware
-/// prefetchers start too late, and stop at each page boundary.
-template <int bytes, int distance = 2048>
-[[gnu::always_inline]] inline void prefetch_ahead(const void* now) {
+/// Prefetches `bytes` bytes from `now` + `distance` + `further`, which need not be a valid address.
+/// Hardware prefetchers start too late, and stop at each page boundary.
+template <int bytes, int distance = 3072>
+[[gnu::always_inline]] inline void prefetch_ahead(const void* now, std::size_t further = 0) {
   constexpr int line_bytes = 64;
-  const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(now) + distance;
+  const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(now) + distance + further;
   for (int offset = 0; offset < bytes; offset += line_bytes) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not go past its array.
     __builtin_prefetch(reinterpret_cast<const void*>(first + offset));
   }
 }
+
+/// Whether x is too large for a core's own cache, so that prefetching it pays.
+template <class T>
+[[gnu::always_inline]] inline bool has_large_x(const Product<T>& product) {
+  return static_cast<std::size_t>(product.cols) * sizeof(T) > 1 << 20;
+}
+
+/// x moves on more slowly than the values do, so its prefetches need not reach as far.
+inline constexpr int x_prefetch_distance = 1024;
 
 }  // namespace bitspmv::detail::cpu

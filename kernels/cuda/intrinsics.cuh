@@ -47,11 +47,9 @@ __device__ __forceinline__ Word load(const Word* address) {
   return reads == Reads::streaming ? __ldcs(address) : __ldg(address);
 }
 
-/// Evict-first, like a streaming load.
-template <class Word>
-__device__ __forceinline__ void store_streaming(Word* address, Word word) {
-  __stcs(address, word);
-}
+/// Keeps nvcc from moving the loads before it down to their uses, where each would wait in turn.
+/// Unlike `__syncwarp()`, it needs no other lane to call it.
+__device__ __forceinline__ void keep_loads_above() { __syncwarp(__activemask()); }
 
 __device__ __forceinline__ void prefetch_to_l2(const void* address) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(address));

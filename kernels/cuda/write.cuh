@@ -31,7 +31,7 @@ __device__ __forceinline__ T x_of_stored_row(const Product<T>& product, std::int
 
 /// The one vector whose elements a fused kernel loads early, while it still sums their rows: b if
 /// there is one, and otherwise x for a dot product. There are no registers for a second,
-/// so the other vectors of `relax` are only fetched into L2.
+/// so d and y are only prefetched, if there is a d.
 template <class T>
 __device__ __forceinline__ const T* early_vector(const FusedProduct<T>& product) {
   if (product.epilogue.b != nullptr) return product.epilogue.b;

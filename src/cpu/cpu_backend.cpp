@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "backend.hpp"
+#include "cpu/many_costs.hpp"
 #include "cpu/many_products.hpp"
 #include "cpu/plan.hpp"
 #include "cpu/scratch.hpp"
@@ -43,12 +44,22 @@ void write_without_matrix(const FusedProduct<T>& product, int threads) {
                  });
 }
 
-/// to[i] ← from[indices[i]]
+/// to[i − first] ← from[indices[i]] for i in [first, last). There are `count` indices.
+template <class T>
+void pick_range(T* to, const T* from, const std::int32_t* indices, std::int64_t first,
+                std::int64_t last, std::int64_t count) {
+  constexpr std::int64_t ahead = 48;  // the misses that a core can have in flight, about
+  for (std::int64_t i = first; i < last; ++i) {
+    __builtin_prefetch(from + indices[std::min(i + ahead, count - 1)]);
+    to[i - first] = from[indices[i]];
+  }
+}
+
 template <class T>
 void pick_elements(T* to, const T* from, const std::int32_t* indices, std::int64_t count,
                    int threads) {
   for_each_range(count, min_threaded_elements, threads, [=](std::int64_t first, std::int64_t last) {
-    for (std::int64_t i = first; i < last; ++i) to[i] = from[indices[i]];
+    pick_range(to + first, from, indices, first, last, count);
   });
 }
 
@@ -62,7 +73,9 @@ void restore_order(const FusedProduct<T>& product, const T* sums, const std::int
                    const auto count = static_cast<int>(
                        std::min<std::int64_t>(restored_rows, product.rows - first));
                    T picked[restored_rows];
-                   for (int i = 0; i < count; ++i) picked[i] = sums[places[first + i]];
+                   for (int i = 0; i < count; i += 64 / sizeof(T))
+                     __builtin_prefetch(product.y + first + i, 1);
+                   pick_range(picked, sums, places, first, first + count, product.rows);
                    cpu::write_rows(product, first, picked, count, piece);
                  });
 }
@@ -92,6 +105,8 @@ class CpuBackend final : public Backend<Element> {
  public:
   CpuBackend(const BlockedMatrix& matrix, const BuildOptions& options)
       : plan_(matrix, options.threads),
+        many_costs_(matrix),
+        imposed_by_rows_(matrix.imposed_by_rows),
         term_places_(matrix),
         scratch_shape_(matrix),
         own_scratch_(std::make_unique<CpuScratch<T>>(scratch_shape_, options.vectors)) {}
@@ -143,15 +158,15 @@ class CpuBackend final : public Backend<Element> {
     product.table = plan_.codes.template value_table<T>(request.conjugates);
     product.order = plan_.order;
     CpuScratch<T>& scratch = scratch_or_own(request.scratch);
-    const char* way = getenv("WAY");  // TRIAL
-    if (!product.has_contiguous_vectors() || (way && *way == 'r')) {
-      multiply_by_rows(plan_, product, scratch_shape_.size.slots > 0, scratch);
-    } else if (product.skips_matrix() || product.atomic || needs_scratch() ||
-               plan_.slabs.size() > 1 || (way && *way == 'l')) {
-      for (int vector = 0; vector < product.vectors; ++vector) multiply(request.single(vector));
-    } else {
-      multiply_by_vectors(plan_, product);
-    }
+    const int by_rows = vectors_by_rows(product, scratch);
+    if (by_rows > 0) multiply_by_rows(plan_, product.slice(0, by_rows), scratch);
+    if (by_rows == product.vectors) return;
+    with_contiguous_vectors(
+        plan_, product.slice(by_rows, product.vectors), scratch, [&](const ManyProduct<T>& slice) {
+          if (can_take_turns(slice)) return multiply_in_turns(plan_, slice);
+          const ManyRequest<T> part{slice, request.conjugates, request.stream, request.scratch};
+          for (int vector = 0; vector < slice.vectors; ++vector) multiply(part.single(vector));
+        });
   }
 
   [[nodiscard]] std::unique_ptr<Scratch> make_scratch() const override {
@@ -173,6 +188,32 @@ class CpuBackend final : public Backend<Element> {
     return !scratch_shape_.size.is_empty() || scratch_shape_.packed_x > 0;
   }
 
+  [[nodiscard]] bool can_take_turns(const ManyProduct<T>& product) const {
+    return !product.atomic && !needs_scratch() && plan_.slabs.size() == 1;
+  }
+
+  /// How many of the first vectors should go by rows: all, none, or those that fill whole rounds.
+  [[nodiscard]] int vectors_by_rows(const ManyProduct<T>& product,
+                                    const CpuScratch<T>& scratch) const {
+    const int all = product.vectors;
+    const bool is_contiguous = product.has_contiguous_vectors();
+    if (product.skips_matrix() || (!is_contiguous && scratch.staged == nullptr)) return all;
+    if (imposed_by_rows_) return *imposed_by_rows_ ? all : 0;
+    if (product.scatters || all == 1) return is_contiguous ? 0 : all;
+    const auto time_with = [&](int by_rows) {
+      const int rest = all - by_rows;
+      int passes = rest;
+      if (rest > 0 && can_take_turns(product))
+        passes = is_contiguous ? 1 : 1 + (rest - 1) / scratch.staged_width();
+      return many_costs_.by_rows(by_rows, width_by_rows(product, scratch), needs_x_in_rows(product),
+                                 product.y.vector_step != 1) +
+             many_costs_.by_vectors(rest, passes, product.x.row_step != 1, product.y.row_step != 1);
+    };
+    // On vectors that are stored by columns, a part-filled round is slower than a full one.
+    const int in_rounds = all / round_vectors * round_vectors;
+    return std::ranges::min({0, in_rounds, is_contiguous ? in_rounds : all}, {}, time_with);
+  }
+
   /// For a product whose epilogue is only the part that depends on A.
   void add_blocks(FusedProduct<T> product, const ValueTable<T>& table, bool scatters,
                   int threads) const {
@@ -184,7 +225,8 @@ class CpuBackend final : public Backend<Element> {
            const ValueTable<T>& table, CpuScratch<T>& scratch, int threads) const {
     for (std::size_t i = 0; i < plan_.slabs.size(); ++i) {
       const Layouts& layouts = plan_.slabs[i].layouts;
-      const FusedProduct<T> product = slab_part_of(whole, i, plan_.slabs.size());
+      const FusedProduct<T> product =
+          slab_part_of(whole, i, plan_.slabs.size(), scratch.vectors.data());
       const ColumnCache& cache = layouts[Segments{}].cache;
       if (cache.size > 0)
         pick_elements(scratch.packed_x.data(), product.x, cache.columns, cache.size, threads);
@@ -201,6 +243,8 @@ class CpuBackend final : public Backend<Element> {
   }
 
   CpuPlan<T> plan_;
+  ManyCosts many_costs_;
+  std::optional<bool> imposed_by_rows_;
   TermPlaces term_places_;
   CpuScratchShape scratch_shape_;
   std::unique_ptr<CpuScratch<T>> own_scratch_;

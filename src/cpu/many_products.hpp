@@ -25,18 +25,23 @@ void scale_vectors(const ManyProduct<T>& product, int threads) {
   });
 }
 
-/// Copies X into `room`, row after row.
+/// Row by row, which keeps each of the few columns a stream.
 template <class T>
-Vectors<const T> staged_by_rows(const ManyProduct<T>& product, T* room, int threads) {
-  const Vectors<const T> x = product.x;
-  const int vectors = product.vectors;
-  for_each_range(product.cols, min_threaded_elements / vectors, threads,
+void copy_vectors(Vectors<const T> from, Vectors<T> to, std::int64_t rows, int vectors,
+                  int threads) {
+  for_each_range(rows, min_threaded_elements / vectors, threads,
                  [=](std::int64_t first, std::int64_t last) {
-                   for (std::int64_t row = first; row < last; ++row) {
-                     for (int i = 0; i < vectors; ++i) room[row * vectors + i] = *x.at(row, i);
-                   }
+                   const auto copy_rows = [=](auto count) {
+                     for (std::int64_t row = first; row < last; ++row) {
+                       for (int vector = 0; vector < count; ++vector)
+                         *to.at(row, vector) = *from.at(row, vector);
+                     }
+                   };
+                   if (vectors == staged_vectors)
+                     return copy_rows(std::integral_constant<int, staged_vectors>{});
+                   if (vectors == 2) return copy_rows(std::integral_constant<int, 2>{});
+                   copy_rows(vectors);
                  });
-  return {room, vectors, 1};
 }
 
 template <class T>
@@ -59,28 +64,71 @@ void multiply_slice(const CpuPlan<T>& plan, ManyProduct<T> slice, CpuScratch<T>&
 }
 
 template <class T>
-void multiply_by_rows(const CpuPlan<T>& plan, const ManyProduct<T>& product, bool has_slots,
+bool needs_x_in_rows(const ManyProduct<T>& product) {
+  return product.x.vector_step != 1 && !product.scatters;
+}
+
+/// The vectors in each slice of `multiply_by_rows`.
+template <class T>
+int width_by_rows(const ManyProduct<T>& product, const CpuScratch<T>& scratch) {
+  if (needs_x_in_rows(product)) return scratch.staged_width();
+  return scratch.has_slots ? scratch.width : max_slice_vectors;
+}
+
+template <class T>
+void multiply_by_rows(const CpuPlan<T>& plan, const ManyProduct<T>& product,
                       CpuScratch<T>& scratch) {
-  const int threads =
-      plan.useful_threads(divide_up(std::min(product.vectors, max_slice_vectors), 4));
+  // A round of 8 vectors takes about as long as 4 products with one.
+  const int threads = plan.useful_threads(std::clamp(product.vectors / 2, 2, max_slice_vectors));
   if (product.skips_matrix() || product.atomic) scale_vectors(product, threads);
   if (product.skips_matrix()) return;
 
-  const bool needs_rows = product.x.vector_step != 1 && !product.scatters;
-  int width = needs_rows || has_slots ? scratch.width : max_slice_vectors;
-  if (needs_rows) width = std::min(width, staged_vectors);
+  const int width = width_by_rows(product, scratch);
+  const bool stages = needs_x_in_rows(product) && width > 1;
+  std::unique_lock staging_turn(scratch.staging_mutex, std::defer_lock);
   std::unique_lock turn(scratch.mutex, std::defer_lock);
-  if (has_slots || (needs_rows && width > 1)) turn.lock();
+  if (stages) staging_turn.lock();
+  if (scratch.has_slots) turn.lock();
   for (std::int64_t first = 0; first < product.vectors; first += width) {
     ManyProduct<T> slice = product.slice(first, width);
-    if (needs_rows && slice.vectors > 1) slice.x = staged_by_rows(slice, scratch.staged_x, threads);
+    if (stages && slice.vectors > 1) {
+      copy_vectors<T>(slice.x, {scratch.staged, slice.vectors, 1}, slice.cols, slice.vectors,
+                      threads);
+      slice.x = {scratch.staged, slice.vectors, 1};
+    }
     multiply_slice(plan, slice, scratch, threads);
+  }
+}
+
+/// Calls `multiply(slice)` on slices whose vectors are contiguous, copying those that are not.
+template <class T, class Multiply>
+void with_contiguous_vectors(const CpuPlan<T>& plan, const ManyProduct<T>& product,
+                             CpuScratch<T>& scratch, const Multiply& multiply) {
+  if (product.has_contiguous_vectors()) return multiply(product);
+  const std::scoped_lock turn(scratch.staging_mutex);
+  const int width = scratch.staged_width();
+  const int threads = plan.useful_threads(width);
+  const Vectors<T> x{scratch.staged, 1, product.cols};
+  const Vectors<T> y{x.at(0, width), 1, product.rows};
+  for (std::int64_t first = 0; first < product.vectors; first += width) {
+    const ManyProduct<T> given = product.slice(first, width);
+    ManyProduct<T> slice = given;
+    if (given.x.row_step != 1) {
+      copy_vectors(given.x, x, given.cols, given.vectors, threads);
+      slice.x = x.read_only();
+    }
+    const bool copies_y = given.y.row_step != 1;
+    if (copies_y) slice.y = y;
+    if (copies_y && !given.beta.is(T{0}))
+      copy_vectors(given.y.read_only(), y, given.rows, given.vectors, threads);
+    multiply(slice);
+    if (copies_y) copy_vectors(y.read_only(), given.y, given.rows, given.vectors, threads);
   }
 }
 
 /// For contiguous vectors, and a plan of one slab that needs neither scratch nor atomics.
 template <class T>
-void multiply_by_vectors(const CpuPlan<T>& plan, const ManyProduct<T>& product) {
+void multiply_in_turns(const CpuPlan<T>& plan, const ManyProduct<T>& product) {
   constexpr std::int64_t cached_blocks = 64;
   const SharedSlab& slab = plan.slabs.front();
   const int threads = plan.useful_threads(product.vectors);

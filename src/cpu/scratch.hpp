@@ -15,12 +15,14 @@
 
 namespace bitspmv::detail {
 
-/// Vectors that are stored by columns are copied into rows this many at a time.
+/// Vectors are copied into the other order this many at a time.
 inline constexpr int staged_vectors = 8;
 
 struct CpuScratchShape {
   explicit CpuScratchShape(const BlockedMatrix& matrix)
-      : size(matrix.scratch), terms(TermPlaces(matrix).count()), cols(matrix.cols) {
+      : size(matrix.scratch),
+        terms(TermPlaces(matrix).count()),
+        elements(std::int64_t{matrix.rows} + matrix.cols) {
     for (const Slab& slab : matrix.slabs) {
       packed_x = std::max<std::int64_t>(packed_x, slab.layouts[Segments{}].cache.size);
       Kinds::for_each(
@@ -30,7 +32,7 @@ struct CpuScratchShape {
 
   ScratchSize size;
   std::int64_t terms;
-  std::int64_t cols;
+  std::int64_t elements;  ///< of x and y together
   std::int64_t packed_x = 0;
   std::array<bool, Kinds::size> has_slots{};
 };
@@ -44,7 +46,10 @@ struct CpuScratch final : Scratch {
   };
 
   CpuScratch(const CpuScratchShape& shape, int most_vectors)
-      : width(scratch_width(most_vectors)), terms(shape.terms), packed_x(shape.packed_x) {
+      : width(scratch_width(most_vectors)),
+        has_slots(shape.size.slots > 0),
+        terms(shape.terms),
+        packed_x(shape.packed_x) {
     vectors.reserve(shape.size.vector_elements);
     prefer_huge_pages(vectors.data(), shape.size.vector_elements * sizeof(T));
     vectors.resize(shape.size.vector_elements);
@@ -55,24 +60,28 @@ struct CpuScratch final : Scratch {
       slots[id].arrivals.resize(shape.size.slots);
     }
     if (width == 1) return;
-    // It is not touched here, so it takes no pages from a caller whose vectors are stored by rows.
-    const std::size_t bytes = shape.cols * std::min(width, staged_vectors) * sizeof(T);
+    // It is not touched here, so it takes no pages from a caller whose vectors are never copied.
+    const std::size_t bytes = shape.elements * staged_width() * sizeof(T);
     constexpr std::size_t cache_line = 64;
     std::size_t room = bytes + cache_line;
     staging = std::make_unique_for_overwrite<std::byte[]>(room);
     void* start = staging.get();
-    staged_x = static_cast<T*>(std::align(cache_line, bytes, start, room));
-    prefer_huge_pages(staged_x, bytes);
+    staged = static_cast<T*>(std::align(cache_line, bytes, start, room));
+    prefer_huge_pages(staged, bytes);
   }
 
+  [[nodiscard]] int staged_width() const { return std::min(width, staged_vectors); }
+
+  std::mutex staging_mutex;  ///< for `staged`; it is taken before the other
   std::mutex mutex;
   int width;  ///< the vectors that the slots have room for
+  bool has_slots;
   std::array<Slots, Kinds::size> slots;
   std::vector<Term<T>> terms;
   std::vector<T> vectors;
   std::vector<T> packed_x;
   std::unique_ptr<std::byte[]> staging;
-  T* staged_x = nullptr;  ///< in `staging`
+  T* staged = nullptr;  ///< in `staging`
 };
 
 }  // namespace bitspmv::detail

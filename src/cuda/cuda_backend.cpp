@@ -17,16 +17,6 @@
 namespace bitspmv::detail {
 namespace {
 
-/// Whether the reads of x are what a product waits for. Vectors that are stored by columns would
-/// then only push each other from the cache.
-bool has_scattered_reads(const BlockedMatrix& matrix) {
-  const PanelCounts& segments = matrix.slabs.front().counts[id_of(Segments{})];
-  return matrix.order.places != nullptr || matrix.slabs.size() > 1 ||
-         matrix.slabs.front().layouts[Segments{}].cache.columns != nullptr ||
-         (2 * segments.entries > matrix.entries && 2 * segments.units > segments.blocks &&
-          matrix.plan.windowed_blocks * 2 < segments.blocks);
-}
-
 template <class Element>
 class CudaBackend final : public Backend<Element> {
   using T = Number<Element>;
@@ -37,7 +27,6 @@ class CudaBackend final : public Backend<Element> {
       : ordinal_(options.ordinal),
         launcher_(matrix, options, ordinal_),
         many_launcher_(matrix, options, ordinal_),
-        has_scattered_reads_(has_scattered_reads(matrix)),
         scratch_shape_{matrix.scratch, TermPlaces(matrix).count(), sizeof(T), sizeof(Term<T>),
                        scratch_width(options.vectors)},
         own_scratch_(scratch_shape_, ordinal_, options.stream) {}
@@ -71,14 +60,17 @@ class CudaBackend final : public Backend<Element> {
                 request.stream);
     check_array(product.alpha.in_memory, 1, "alpha", request.stream);
     check_array(product.beta.in_memory, 1, "beta", request.stream);
-    if (is_faster_one_by_one(request)) {
-      for (int vector = 0; vector < product.vectors; ++vector)
-        queue(request.single(vector), nullptr);
-      return;
+    const int width =
+        request.scratch != nullptr ? arrays_of(*request.scratch).width : scratch_shape_.width;
+    ManyRequest<T> together = request;
+    together.product.vectors = many_launcher_.vectors_to_take(product, width);
+    if (together.product.vectors > 0) {
+      with_scratch(
+          many_launcher_.needs_scratch(product), request.scratch, request.stream,
+          [&](const ScratchArrays& scratch) { many_launcher_.launch_product(together, scratch); });
     }
-    with_scratch(
-        many_launcher_.needs_scratch(product), request.scratch, request.stream,
-        [&](const ScratchArrays& scratch) { many_launcher_.launch_product(request, scratch); });
+    for (int vector = together.product.vectors; vector < product.vectors; ++vector)
+      queue(request.single(vector), nullptr);
   }
 
   [[nodiscard]] std::unique_ptr<Scratch> make_scratch() const override {
@@ -132,16 +124,6 @@ class CudaBackend final : public Backend<Element> {
     }
   }
 
-  [[nodiscard]] bool is_faster_one_by_one(const ManyRequest<T>& request) const {
-    const ManyProduct<T>& product = request.product;
-    if (!product.has_contiguous_vectors()) return false;
-    const int width =
-        request.scratch != nullptr ? arrays_of(*request.scratch).width : scratch_shape_.width;
-    return product.vectors == 1 || product.scatters ||
-           (has_scattered_reads_ && !trial_number("T_NOLOOP", 0)) ||
-           (width == 1 && many_launcher_.needs_scratch(product));
-  }
-
   /// Calls `launch(arrays)` with the workspace's scratch if there is one, or else with its own.
   template <class Launch>
   void with_scratch(bool is_needed, const Scratch* given, Stream stream,
@@ -183,7 +165,6 @@ class CudaBackend final : public Backend<Element> {
   int ordinal_;
   ProductLauncher<T> launcher_;
   ManyLauncher<T> many_launcher_;
-  bool has_scattered_reads_;
   ScratchShape scratch_shape_;
   mutable SharedScratch own_scratch_;
 };

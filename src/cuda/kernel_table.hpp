@@ -53,9 +53,12 @@ template <class T>
 [[nodiscard]] MatrixLaunches<FusedProduct<T>> scatter_launches(const Layouts& layouts,
                                                                CodecId codec);
 
-/// One kind's kernels for several vectors, one for each of `gpu::Loads`. They serve every codec.
+/// One kind's kernels for several vectors. They serve every codec.
 template <class Kind, class T>
-using ManyKernels = std::array<Kernel<LayoutOf<Kind>, ManyProduct<T>, gpu::Grouping>, 9>;
+struct ManyKernels {
+  std::array<Kernel<LayoutOf<Kind>, ManyProduct<T>, gpu::Grouping>, 3> by_packs;
+  int min_two_pack_bytes;
+};
 
 template <class T>
 [[nodiscard]] PerKind<ManyKernels, T> many_kernels();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "backend.hpp"
@@ -11,10 +12,19 @@
 
 namespace bitspmv::detail {
 
-inline int trial_number(const char* name, int otherwise) {
-  const char* v = getenv(name);
-  return v ? atoi(v) : otherwise;
-}  // TRIAL
+/// Whether a matrix's kernels for one vector are faster on vectors that are stored by columns.
+inline bool favours_single_columns(const BlockedMatrix& matrix) {
+  const Slab& slab = matrix.slabs.front();
+  const PanelCounts& segments = slab.counts[id_of(Segments{})];
+  // Strips with small codes leave little to save by reading them once.
+  if (2 * segments.entries <= matrix.entries && matrix.codes.form.code_bytes < min_large_code_bytes)
+    return true;
+  // Where reads of x are scattered, the vectors would only push each other from the cache.
+  const std::int64_t wide_blocks = segments.units - matrix.plan.windowed_blocks;
+  return matrix.order.places != nullptr || matrix.slabs.size() > 1 ||
+         slab.layouts[Segments{}].cache.columns != nullptr ||
+         2 * wide_blocks * segment_entries > matrix.entries;
+}
 
 template <class T>
 class ManyLauncher {
@@ -25,16 +35,29 @@ class ManyLauncher {
         codes_(matrix.codes),
         kernels_(many_kernels<T>()),
         scale_(vector_kernels<T>().scale_many),
-        has_slots_(matrix.scratch.slots > 0) {
+        has_slots_(matrix.scratch.slots > 0),
+        favours_single_columns_(favours_single_columns(matrix)),
+        imposed_by_rows_(matrix.imposed_by_rows) {
     for (const Slab& slab : matrix.slabs) slabs_.push_back(slab.layouts);
     matrix.for_each_layout([&](auto kind, const auto& /*layout*/, std::int64_t /*first_code*/) {
-      for (auto& kernel : kernels_[kind]) load(kernel, options.updatable, ordinal);
+      for (auto& kernel : kernels_[kind].by_packs) load(kernel, options.updatable, ordinal);
     });
     load(scale_, options.updatable, ordinal);
   }
 
   [[nodiscard]] bool needs_scratch(const ManyProduct<T>& product) const {
     return has_slots_ && !product.skips_matrix();
+  }
+
+  /// How many of the first vectors its kernels should take. Those for one vector take the rest.
+  [[nodiscard]] int vectors_to_take(const ManyProduct<T>& product, int scratch_width) const {
+    if (!product.has_contiguous_vectors()) return product.vectors;
+    if (imposed_by_rows_) return *imposed_by_rows_ ? product.vectors : 0;
+    // A part-filled round takes as long as a full one.
+    constexpr int round = gpu::lane_vectors<T>(gpu::Loads::strided);
+    if (product.scatters || favours_single_columns_ || (has_slots_ && scratch_width < round))
+      return 0;
+    return product.vectors / round * round;
   }
 
   void launch_product(const ManyRequest<T>& request, const ScratchArrays& scratch) const {
@@ -45,8 +68,7 @@ class ManyLauncher {
     product.order = order_;
     product.partials = static_cast<T*>(scratch.partials);
     product.arrivals = scratch.arrivals;
-    int width = needs_scratch(product) ? scratch.width : max_slice_vectors;
-    width = std::min(width, trial_number("T_WIDTH", 64));
+    const int width = needs_scratch(product) ? scratch.width : max_slice_vectors;
     for (std::int64_t first = 0; first < product.vectors; first += width) {
       launch_slice(product.slice(first, width), request.stream);
     }
@@ -59,19 +81,13 @@ class ManyLauncher {
     }
     if (slice.skips_matrix()) return;
     for (std::size_t i = 0; i < slabs_.size(); ++i) {
- const ManyProduct<T> part = slice.for_slab(i);
-    gpu::Grouping grouping = gpu::grouping_for(part, trial_number("T_TWO", 64));
-    grouping.trial = trial_number("T_FLAGS", 7);
-    grouping.lane_bits = std::min(grouping.lane_bits, trial_number("T_BITS", 5));
+      const ManyProduct<T> part = slice.for_slab(i);
       Kinds::for_each([&](auto kind) {
         const auto& layout = slabs_[i][kind];
-        auto k = kernels_[kind][gpu::packs_of(grouping.loads) + 3 * trial_number("T_VARIANT", 0)];
-        if (const int warps = trial_number("T_WARPS", 4); warps != 8 && layout.block_count > 0) {
-          k.shared_bytes = k.shared_bytes / 8 * warps;
-          k.cta_items = warps;
-          k.cta_threads = 32 * warps;
-        }
-        launch(k, layout.block_count, stream, layout, part, grouping);
+        if (layout.block_count == 0) return;
+        const gpu::Grouping grouping = gpu::grouping_for(part, kernels_[kind].min_two_pack_bytes);
+        launch(kernels_[kind].by_packs[gpu::packs_of(grouping.loads)], layout.block_count, stream,
+               layout, part, grouping);
       });
     }
   }
@@ -82,6 +98,8 @@ class ManyLauncher {
   PerKind<ManyKernels, T> kernels_;
   Kernel<ManyProduct<T>> scale_;
   bool has_slots_;
+  bool favours_single_columns_;
+  std::optional<bool> imposed_by_rows_;
 };
 
 }  // namespace bitspmv::detail

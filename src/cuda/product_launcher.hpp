@@ -84,17 +84,17 @@ class ProductLauncher {
   };
 
   void launch_matrix(const Request<T>& request, const FusedProduct<T>& product, T* vectors) const {
-    if (order_.places == nullptr) return launch_slabs(request, product);
+    if (order_.places == nullptr) return launch_slabs(request, product, vectors);
     const FusedProduct<T> reordered = reordered_part_of(product, vectors);
     launch(vector_.reorder, product.cols, request.stream, order_, vectors, product);
-    launch_slabs(request, reordered);
+    launch_slabs(request, reordered, nullptr);
     launch(vector_.restore, product.rows, request.stream, order_, reordered.y, product);
   }
 
-  void launch_slabs(const Request<T>& request, const FusedProduct<T>& whole) const {
+  void launch_slabs(const Request<T>& request, const FusedProduct<T>& whole, T* running) const {
     for (std::size_t i = 0; i < slabs_.size(); ++i) {
       const SlabLaunches& slab = slabs_[i];
-      const FusedProduct<T> product = slab_part_of(whole, i, slabs_.size());
+      const FusedProduct<T> product = slab_part_of(whole, i, slabs_.size(), running);
       const Epilogue<T>& epilogue = product.epilogue;
       if (request.scatters) {
         launch_kinds(slab.scatter, slab.layouts, request, product);

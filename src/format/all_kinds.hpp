@@ -4,6 +4,7 @@
 //
 //   model            a `KindCosts`, for the planner
 //   spare_codes      how many codes its kernels may load, and ignore, past the last one
+//   cpu_round_factor the CPU's time for 8 vectors by rows, over its time for one with segments
 //   bytes_moved(layout, block, code_bytes, element_bytes)   CPU memory traffic, to balance threads
 //
 // `Builder` has:

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "bitspmv/detail/any_view.hpp"
@@ -20,7 +21,7 @@ namespace bitspmv::detail {
 struct ScratchSize {
   std::int64_t slots = 0;
   std::int64_t partials = 0;
-  std::int64_t vector_elements = 0;  ///< for x and y in a reordered matrix's order
+  std::int64_t vector_elements = 0;  ///< for what `kernels/arrangement.hpp` calls x′ and y′, or t
 
   [[nodiscard]] bool is_empty() const { return slots == 0 && vector_elements == 0; }
 };
@@ -57,7 +58,8 @@ struct BlockedMatrix {
   std::vector<double> table{};  ///< the host's copy of the distinct values, if the codec keeps them
   Updates updates{};
   std::vector<Memory> arrays{};
-  bool is_hermitian = false;  ///< complex, equal to its adjoint, and not updatable
+  bool is_hermitian = false;              ///< complex, equal to its adjoint, and not updatable
+  std::optional<bool> imposed_by_rows{};  ///< `Imposed::by_rows`, for the back end
 
   /// Takes over an array.
   template <class Element>

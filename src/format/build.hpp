@@ -121,7 +121,10 @@ BlockedMatrix build_blocks(Executor& executor, Pattern pattern, const ValueCodin
   matrix.codes = writer.codes;
   matrix.table = coding.table;
   matrix.plan.is_reordered = arrangement.places.data() != nullptr;
-  matrix.scratch.vector_elements = 2 * arrangement.places.size();
+  const bool may_relax_in_slabs = arrangement.slabs.size() > 1 && pattern.rows == pattern.cols &&
+                                  recipe.options.accumulate == Accumulate::segmented;
+  matrix.scratch.vector_elements =
+      may_relax_in_slabs ? pattern.rows : 2 * arrangement.places.size();
   matrix.order.originals = matrix.keep(std::move(arrangement.originals));
   matrix.order.places = matrix.keep(std::move(arrangement.places));
   const bool has_map =

@@ -42,6 +42,8 @@ struct Imposed {
   std::optional<bool> reordering{};
   /// With more than one, all panels are segments.
   std::optional<int> slabs{};
+  /// Whether several vectors go to their own kernels wherever they can, or to those for one.
+  std::optional<bool> by_rows{};
 };
 
 /// All that decides a matrix's blocks, apart from its entries.

@@ -9,11 +9,18 @@ namespace {
 constexpr Order by_rows = Order::row_major;
 constexpr Order by_columns = Order::column_major;
 
+/// Left to itself, the library would give many of these small cases to the kernels for one vector.
+Variant with_own_kernels(Variant variant, std::optional<bool> has_them = true) {
+  variant.imposed.by_rows = has_them;
+  return variant;
+}
+
 std::unique_ptr<SolverSubject> prepared_for(int vectors, const Csr<Number>& a,
-                                            const Variant& variant) {
+                                            const Variant& variant,
+                                            std::optional<bool> has_own_kernels = true) {
   const bool scatters = variant.accumulate == Accumulate::atomic;
-  auto subject =
-      SolverSubject::build(a, variant, scatters ? Transposed::stored_blocks : Transposed::plan);
+  auto subject = SolverSubject::build(a, with_own_kernels(variant, has_own_kernels),
+                                      scatters ? Transposed::stored_blocks : Transposed::plan);
   subject->prepare_vectors(vectors);
   return subject;
 }
@@ -52,8 +59,20 @@ TEST_P(Many, AnyOrdersGapsAndOp) {
   EXPECT_TRUE(subject->are_exact({.op = Op::adjoint, .beta = 2}, {3, by_columns}));
 }
 
+TEST_P(Many, ThroughTheKernelsForOneVector) {
+  // The second has no shared rows, so the CPU takes all its vectors in one pass.
+  for (const Csr<Number>& a : {ragged(GetParam().blocks),
+                               with_imaginary_integers(banded(scaled(2500, 40), 45, {-3, 0, 1}))}) {
+    const auto subject = prepared_for(4, a, GetParam(), false);
+    EXPECT_TRUE(subject->are_exact({.beta = 2}, {.vectors = 5, .gap = 1}));
+    EXPECT_TRUE(subject->are_exact({.op = Op::adjoint}, {3, by_columns}));
+    EXPECT_TRUE(subject->are_exact({.alpha = 2}, {2, by_columns, by_rows}));
+    EXPECT_TRUE(subject->are_exact({.beta = -1}, {2, by_rows, by_columns}));
+  }
+}
+
 TEST_P(Many, MoreVectorsThanTheScratchGoInSlices) {
-  const auto subject = prepared_for(1, ragged(GetParam().blocks), GetParam());
+  const auto subject = prepared_for(1, ragged(GetParam().blocks), GetParam(), std::nullopt);
   for (const Spread& spread : {Spread{3}, Spread{3, by_columns}, Spread{3, by_columns, by_rows}}) {
     EXPECT_TRUE(subject->are_exact({.beta = 2}, spread));
   }
@@ -65,6 +84,7 @@ TEST_P(Many, MoreVectorsThanTheScratchGoInSlices) {
     prepared->run(nullptr, workspace);
     EXPECT_TRUE(subject->is_exact(columns, prepared->outcome(nullptr)));
   }
+  EXPECT_TRUE(subject->are_exact({.beta = 2}, {6, by_columns}));
   // One vector still finds the scratch as it needs it.
   EXPECT_TRUE(subject->is_exact({}));
 }
@@ -115,14 +135,22 @@ TEST_P(ManyInEachKind, EmptyAndVeryWideMatrices) {
   }
 }
 
+TEST_P(ManyInEachKind, NanInOneColumnChangesNoBitOfAnother) {
+  const auto subject = prepared_for(2, with_complex_reals(assorted_square()), GetParam());
+  auto columns = subject->columns_with_reals({}, 2);
+  const Outcome before = column_of(subject->run(columns, {2}), columns, 1);
+  columns[0].x[0] = columns[0].x[7] = nan;
+  EXPECT_TRUE(same_bits(column_of(subject->run(columns, {2}), columns, 1), before));
+}
+
 TEST_P(ManyInEachKind, SameBitsAtAnyThreadCountThroughATreeOfJoins) {
   const Blocks kind = GetParam().blocks;
   const std::int64_t length = (fan_in(kind) + 2) * block_width(kind);
   const auto a = with_complex_reals(pattern(scaled(40'000, 3), length, [&](std::int64_t row) {
     return row == 1 ? run(0, length) : run(row % 200, 2);
   }));
-  const auto serial = SolverSubject::build(a, GetParam().with_threads(1));
-  const auto parallel = SolverSubject::build(a, GetParam().with_threads(3));
+  const auto serial = SolverSubject::build(a, with_own_kernels(GetParam()).with_threads(1));
+  const auto parallel = SolverSubject::build(a, with_own_kernels(GetParam()).with_threads(3));
   serial->prepare_vectors(3);
   parallel->prepare_vectors(3);
   const auto columns = serial->columns_with_reals({.beta = 0.3}, 3);
@@ -142,7 +170,7 @@ using ManyWithSteps = VariantTest;
 TEST_P(ManyWithSteps, IsExactAndKeepsInfAndNanInPlace) {
   Csr<Number> a = small_mesh(GetParam());
   if (!GetParam().imposed.local_tables) a.values[a.offsets[49] - 1] = inf;
-  const auto subject = SolverSubject::build(a, GetParam(), Transposed::plan);
+  const auto subject = SolverSubject::build(a, with_own_kernels(GetParam()), Transposed::plan);
   subject->prepare_vectors(8);
   ASSERT_TRUE(has_steps(subject->plan(), GetParam()));
   auto columns = subject->columns_with_integers({.alpha = {2, 1}, .beta = -1}, 4);
@@ -151,6 +179,8 @@ TEST_P(ManyWithSteps, IsExactAndKeepsInfAndNanInPlace) {
   EXPECT_TRUE(subject->is_exact(columns, subject->run(columns, {4})));
   EXPECT_TRUE(subject->are_exact({}, {5, by_columns}));
   EXPECT_TRUE(subject->are_exact({.op = Op::adjoint}, {3, by_columns, by_rows}));
+  EXPECT_TRUE(
+      prepared_for(2, a, GetParam(), false)->are_exact({.beta = 2}, {3, by_columns, by_rows}));
 }
 
 BITSPMV_RUN_WITH_EACH_STEP(ManyWithSteps);

@@ -41,12 +41,21 @@ void sum_band_rows(const BandBlock& block, const Diagonal* diagonals, const T* c
       const std::uint32_t bits = diagonals[i].bitmap >> first;
       const T* const four = values[i] + first;
       prefetch_ahead<1>(four);
+      const std::int64_t column = std::int64_t{block.first_row} + first + diagonals[i].offset;
+      if ((~bits & 0xF) == 0 && !round.is_reordered()) [[likely]] {
+        std::int64_t offset = column * round.x_step();
+#pragma GCC unroll 4
+        for (int k = 0; k < together; ++k, offset += round.x_step()) {
+          round.prefetch_below(offset);
+          sums[k] = sums[k].add_product(Pack::broadcast(four[k]), round.x_at(offset));
+        }
+        continue;
+      }
 #pragma GCC unroll 4
       for (int k = 0; k < together; ++k) {
         if ((bits >> k & 1U) == 0) continue;
-        sums[k] =
-            sums[k].add_product(Pack::broadcast(four[k]),
-                                round.x_for(block.first_row + first + k + diagonals[i].offset));
+        sums[k] = sums[k].add_product(Pack::broadcast(four[k]),
+                                      round.x_for(static_cast<std::int32_t>(column + k)));
       }
     }
 #pragma GCC unroll 4

@@ -23,9 +23,23 @@ class Round {
   [[nodiscard]] Pack x_at(std::int64_t offset) const {
     return Pack::load_first(x_ + offset, count_);
   }
+  [[nodiscard]] std::int64_t offset_for(std::int32_t column) const {
+    return order_.original(column) * x_step_;
+  }
   /// The row of X for a stored column.
-  [[nodiscard]] Pack x_for(std::int32_t column) const {
-    return x_at(order_.original(column) * x_step_);
+  [[nodiscard]] Pack x_for(std::int32_t column) const { return x_at(offset_for(column)); }
+
+  /// If not, the rows of X for consecutive columns are `x_step` apart.
+  [[nodiscard]] bool is_reordered() const { return order_.originals != nullptr; }
+  [[nodiscard]] std::int64_t x_step() const { return x_step_; }
+  /// Prefetches this round's part of the row of X that lies a strip's height further on.
+  void prefetch_below(std::int64_t offset) const { prefetch_at(x_, offset + band_rows * x_step_); }
+  /// Prefetches the next round's part of that row itself.
+  void prefetch_next_round(std::int64_t offset) const {
+    prefetch_at(x_, offset + 2 * pack_lanes - 1);
+  }
+  [[nodiscard]] bool has_next_round() const {
+    return first_vector_ + pack_lanes < product_.vectors;
   }
 
   /// Writes the `rows` rows from `first_row`, whose sums are `sums_of(0)`, `sums_of(1)` and so on.
@@ -40,6 +54,7 @@ class Round {
       T* const y_row = y.at(order_.original(first_row + row), first_vector_);
       Pack results = alpha * sums_of(row);
       if (y.vector_step == 1 && !is_atomic) {
+        prefetch_at(y_row, band_rows * y.row_step);
         if (reads_y)
           results = results.add_product(Pack::broadcast(beta), Pack::load_first(y_row, count_));
         results.store_first(y_row, count_);
@@ -47,6 +62,11 @@ class Round {
       }
       T each[pack_lanes];
       results.store(each);
+      if (count_ == pack_lanes && !is_atomic && !reads_y) {
+#pragma GCC unroll 8
+        for (int i = 0; i < pack_lanes; ++i) y_row[i * y.vector_step] = each[i];
+        continue;
+      }
       for (int i = 0; i < count_; ++i) {
         T& element = y_row[i * y.vector_step];
         if (is_atomic) {
@@ -73,6 +93,10 @@ class Round {
   }
 
  private:
+  static void prefetch_at(const T* base, std::int64_t offset) {
+    prefetch_ahead<1, 0>(base, offset * sizeof(T));
+  }
+
   const ManyProduct<T>& product_;
   const T* x_;
   std::int64_t x_step_;

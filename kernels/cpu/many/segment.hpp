@@ -21,7 +21,8 @@ void find_rows_of_x(const SegmentLayout& layout, std::int64_t index, const ManyP
   }
   const std::int64_t step = product.x.row_step;
   for (int i = 0; i < count; ++i) offsets[i] = columns[i] * step;
-  if (block.has(SegmentBlock::wide) || product.order.originals != nullptr) {
+  constexpr std::int64_t cached_elements = (1 << 20) / sizeof(T);
+  if (product.cols * step > cached_elements) {
     for (int i = 0; i < count; ++i) __builtin_prefetch(product.x.data + offsets[i]);
   }
 }
@@ -33,6 +34,7 @@ void sum_segment_rows(int steps, const SegmentBitmap& row_ends, const T* values,
   constexpr int together = 4;  // runs, whose sums fit the registers
   const Pack zero = Pack::broadcast(0);
   const Pack one = Pack::broadcast(1);
+  const bool has_next_round = round.has_next_round();
   Pack carry = zero;
   for (int first = 0; first < cpu_segment_lanes; first += together) {
     Pack sums[together] = {zero, zero, zero, zero};
@@ -45,6 +47,7 @@ void sum_segment_rows(int steps, const SegmentBitmap& row_ends, const T* values,
       for (int k = 0; k < together; ++k) {
         const Pack sum =
             sums[k].add_product(Pack::broadcast(values[i + k]), round.x_at(offsets[i + k]));
+        if (has_next_round) round.prefetch_next_round(offsets[i + k]);
         running[i + k] = sum;
         sums[k] = Pack::blend(sum, zero, static_cast<std::int32_t>(ends[k]) >> 31 & 0xFF);
         ends[k] <<= 1;

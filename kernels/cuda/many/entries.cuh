@@ -2,11 +2,12 @@
 //
 // A walk is made by a whole warp, for one block. It has:
 //
-//   Layout, warp_shared_bytes, has_long_rows
+//   Layout, tuning, warp_shared_bytes, has_long_rows
 //   first_row(), rows()
 //   is_long(row, lanes)              if it has such: whether that many lanes are too few for one
-//   for_each_batch<n>(part, visit)   calls `visit(columns, value_of)` for n entries at a time.
-//                                    Lanes do not wait for each other in it
+//   for_each_batch<n>(part, visit)   calls `visit(entries, value_of)` for about n entries at once,
+//                                    in one order for any n. A missing entry's value is 0. Lanes
+//                                    do not wait for each other in it
 //   slot_of(row)                     where a row's partial sums go
 //   for_each_slot(visit)             calls `visit(slot, width, first_row, rows)` for each slot
 #pragma once
@@ -16,7 +17,7 @@
 #include <cstdint>
 
 #include "kernels/cuda/codes.cuh"
-#include "kernels/many.hpp"
+#include "kernels/cuda/many/tuning.hpp"
 
 namespace bitspmv::detail::gpu {
 
@@ -25,6 +26,7 @@ struct RowPart {
   int row;  ///< counted from the block's first
   int index;
   int bits;
+  bool takes_turns;  ///< the parts should alternate, so that their reads of X are neighbours
 
   struct Range {
     int begin;
@@ -32,9 +34,9 @@ struct RowPart {
   };
   [[nodiscard]] __device__ __forceinline__ Range of(int begin, int end) const {
     if (bits == 0) return {begin, end};
-    const std::int64_t count = end - begin;
-    return {begin + static_cast<int>(count * index >> bits),
-            begin + static_cast<int>(count * (index + 1) >> bits)};
+    const int share = (end - begin + (1 << bits) - 1) >> bits;
+    begin += share * index;
+    return {begin, begin + share < end ? begin + share : end};
   }
 };
 
@@ -52,8 +54,12 @@ struct Batch {
 /// A batch may read this far past what is staged, and then ignores what it finds.
 inline constexpr int max_batch = 8;
 
-/// The column of a batch's entry that does not exist.
-inline constexpr std::int32_t no_column = -1;
+/// The column and position of one that does not exist may be anything.
+struct Entry {
+  bool exists;
+  std::int32_t column;
+  int position;  ///< of its code
+};
 
 /// Calls `visit(codec)` with the matrix's codec, trying the commonest first.
 template <class T, class Visitor, class First, class... Rest>
@@ -69,6 +75,14 @@ __device__ __forceinline__ bool with_codec_of(const ManyProduct<T>& product,
   return First::serves;
 }
 
+/// Rows read their arrays a few elements at a time, and each such read would wait for main memory.
+__device__ __forceinline__ void prefetch_bytes(const void* first, int count) {
+  constexpr int line = 128;
+#pragma unroll 1
+  for (int i = lane_id() * line; i < count; i += warp_lanes * line)
+    prefetch_to_l2(static_cast<const char*>(first) + i);
+}
+
 /// The codes of one block.
 template <class T>
 struct BlockCodes {
@@ -76,34 +90,34 @@ struct BlockCodes {
   const void* of_kind;
   std::int64_t first;
 
-  /// Calls `visit` for each batch that `next(columns, positions)` makes, until that returns false.
-  /// The position of a missing entry is not read.
+  /// Calls `visit` for each batch that `next(entries)` makes, until that returns false. Their
+  /// positions count from `start`.
   template <int count, class Next, class Visitor>
-  __device__ __forceinline__ void for_each_batch(const Next& next, const Visitor& visit) const {
+  __device__ __forceinline__ void for_each_batch(int start, const Next& next,
+                                                 const Visitor& visit) const {
     with_codec_of(product, Codecs<T>{}, [&]<class Codec>(Codec) {
-      const CodeOf<Codec>* const codes = codes_from<Codec>(of_kind, first);
-      Batch<std::int32_t, count> columns;
-      Batch<int, count> positions;
+      const CodeOf<Codec>* const codes = codes_from<Codec>(of_kind, first + start);
+      Batch<Entry, count> entries;
 #pragma unroll 1
-      while (next(columns, positions)) {
+      while (next(entries)) {
         LoadedCode<Codec> loaded[count] = {};
 #pragma unroll
         for (int i = 0; i < count; ++i) {
-          if (columns.at[i] != no_column)
-            loaded[i] = load_code<Reads::cached, Codec>(product.table, codes, positions.at[i]);
+          if (entries.at[i].exists)
+            loaded[i] =
+                load_code<Reads::cached, Codec>(product.table, codes, entries.at[i].position);
         }
-        visit(columns, [&](int i) { return Codec::decode(product.table, loaded[i]); });
+        visit(entries, [&](int i) {
+          const T value = Codec::decode(product.table, loaded[i]);
+          return has_large_codes<Codec> || entries.at[i].exists ? value : T{0};
+        });
       }
     });
   }
 
-  /// The rows read them a few at a time, and each such read would wait for main memory.
   __device__ __forceinline__ void prefetch(int count) const {
-    const auto* const bytes = static_cast<const char*>(of_kind) + first * product.code_bytes;
-    constexpr int line = 128;
-#pragma unroll 1
-    for (int i = lane_id() * line; i < count * product.code_bytes; i += warp_lanes * line)
-      prefetch_to_l2(bytes + i);
+    prefetch_bytes(static_cast<const char*>(of_kind) + first * product.code_bytes,
+                   count * product.code_bytes);
   }
 };
 

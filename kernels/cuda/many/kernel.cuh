@@ -11,22 +11,33 @@ template <int in_flight, class Walk, class T, Loads loads>
 __device__ __forceinline__ void multiply_rows(const Walk& walk, int row, int part_bits,
                                               const LaneVectors<T, loads>& lane,
                                               const ManyProduct<T>& product, int lane_bits) {
-  const RowPart part{row, lane_id() >> lane_bits & ((1 << part_bits) - 1), part_bits};
+  const RowPart part{row, lane_id() >> lane_bits & ((1 << part_bits) - 1), part_bits,
+                     loads == Loads::strided};
   const bool works = row >= 0 && lane.has_any();
-  if (loads == Loads::strided && product.scatters) {
-    if (!works) return;
-    const auto x = lane.load_x(walk.first_row() + row);
-    walk.template for_each_batch<1>(part, [&](const auto& columns, const auto& value_of) {
-      lane.scatter(x, columns, value_of);
-    });
-    return;
-  }
+  const bool scatters = loads == Loads::strided && product.scatters;
   typename LaneVectors<T, loads>::Elements sums{};
-  if (works) {
-    walk.template for_each_batch<in_flight>(part, [&](const auto& columns, const auto& value_of) {
-      lane.add(sums, columns, value_of);
+  if (works && !scatters) {
+    walk.template for_each_batch<in_flight>(part, [&](const auto& entries, const auto& value_of) {
+      lane.add(sums, entries, value_of);
     });
   }
+  if (works && (scatters || lane.has_nan(sums))) {
+    // Entry by entry, so that the missing ones take no part.
+    sums = {};
+    walk.template for_each_batch<1>(
+        part, [&]<int count>(const Batch<Entry, count>& entries, const auto& value_of) {
+#pragma unroll
+          for (int i = 0; i < count; ++i) {
+            if (!entries.at[i].exists) continue;
+            if (scatters) {
+              lane.scatter(walk.first_row() + row, entries.at[i].column, value_of(i));
+            } else {
+              lane.add(sums, Batch<Entry, 1>{entries.at[i]}, [&](int) { return value_of(i); });
+            }
+          }
+        });
+  }
+  if (scatters) return;
 #pragma unroll 1
   for (int bit = lane_bits; bit < lane_bits + part_bits; ++bit) lane.add_across(sums, 1 << bit);
   if (!works || part.index != 0) return;
@@ -100,15 +111,29 @@ __device__ __forceinline__ void join_many(const ManyProduct<T>& product, const J
   }
 }
 
-template <class Walk, class T, class Tuning, Loads loads = Tuning::loads>
+/// Larger CTAs were slower, since each waits for its longest block.
+inline constexpr int many_cta_threads = 128;
+
+template <class Walk, class T, Loads loads>
+struct ManyTuning {
+  static constexpr int cta_threads = many_cta_threads;
+  static constexpr Occupancy tuned = Walk::tuning.with(loads);
+  static constexpr int most_warps = is_complex_number<T> ? 16 : (is_blackwell ? 20 : 32);
+  static constexpr int resident_warps =
+      tuned.resident_warps < most_warps ? tuned.resident_warps : most_warps;
+  static constexpr int entries_in_flight =
+      is_complex_number<T> && tuned.entries_in_flight > 4 ? 4 : tuned.entries_in_flight;
+};
+
+template <class Walk, class T, Loads loads, class Tuning = ManyTuning<Walk, T, loads>>
 __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
     many_kernel(const __grid_constant__ typename Walk::Layout layout,
                 const __grid_constant__ ManyProduct<T> product,
                 const __grid_constant__ Grouping grouping) {
   trigger_dependent_launch();
-  const unsigned index = blockIdx.x * (blockDim.x / warp_lanes) + warp_in_cta();
+  const unsigned index = warp_in_grid<Tuning::cta_threads>();
   if (index >= layout.block_count) return;
-  const Walk walk(layout, index, product, grouping.trial);
+  const Walk walk(layout, index, product);
   grid_dependency_sync();
 #pragma unroll 1
   for (int start = 0; start < product.vectors;

@@ -35,8 +35,9 @@ class LaneVectors {
   [[nodiscard]] __device__ __forceinline__ bool has_any() const { return has_piece(0); }
 
   [[nodiscard]] __device__ __forceinline__ Elements load_x(std::int32_t row) const {
+    const std::uint64_t index = static_cast<std::uint32_t>(row);
     const std::uint64_t offset =
-        static_cast<std::uint32_t>(row) * (product_.x.row_step * sizeof(T));
+        is_packed ? index * grouping_.packed_step : index * (product_.x.row_step * sizeof(T));
     Elements x;
 #pragma unroll
     for (int p = 0; p < pieces; ++p) {
@@ -46,41 +47,42 @@ class LaneVectors {
     return x;
   }
 
-  /// sums += Σ value·X[column] over a batch
+  /// sums += Σ value·X[column] over a batch. A missing entry adds 0 times a row of X, which takes
+  /// fewer instructions than to skip it. Only an Inf or NaN there could show, as a NaN in the sums.
   template <int count, class ValueOf>
-  __device__ __forceinline__ void add(Elements& sums, Batch<std::int32_t, count> columns,
+  __device__ __forceinline__ void add(Elements& sums, Batch<Entry, count> entries,
                                       const ValueOf& value_of) const {
+#pragma unroll
+    for (Entry& entry : entries.at) entry.column = entry.exists ? entry.column : 0;
     if (product_.order.originals != nullptr) {
 #pragma unroll
-      for (std::int32_t& column : columns.at) {
-        if (column != no_column) column = __ldg(product_.order.originals + column);
-      }
+      for (Entry& entry : entries.at) entry.column = __ldg(product_.order.originals + entry.column);
     }
-    // A missing entry reads row 0, for the same reason.
     Elements x[count];
 #pragma unroll
-    for (int i = 0; i < count; ++i) x[i] = load_x(columns.at[i] < 0 ? 0 : columns.at[i]);
+    for (int i = 0; i < count; ++i) x[i] = load_x(entries.at[i].column);
+    if constexpr (count > 1) keep_loads_above();
 #pragma unroll
     for (int i = 0; i < count; ++i) {
       const T value = value_of(i);
-      if (columns.at[i] >= 0)
-        for_each_place([&](int p, int k) { sums.at[p].at[k] += value * x[i].at[p].at[k]; });
+      for_each_place([&](int p, int k) { sums.at[p].at[k] += value * x[i].at[p].at[k]; });
     }
   }
 
-  /// Y[column] += α·value·x for each entry of a batch
-  template <int count, class ValueOf>
-  __device__ __forceinline__ void scatter(const Elements& x,
-                                          const Batch<std::int32_t, count>& columns,
-                                          const ValueOf& value_of) const {
+  [[nodiscard]] static __device__ __forceinline__ bool has_nan(const Elements& sums) {
+    bool has = false;
+    for_each_place([&](int p, int k) { has |= is_nan(sums.at[p].at[k]); });
+    return has;
+  }
+
+  /// Y[column] += α·value·X[row]
+  __device__ __forceinline__ void scatter(std::int32_t row, std::int32_t column, T value) const {
     const T alpha = product_.alpha.get();
-#pragma unroll
-    for (int i = 0; i < count; ++i) {
-      if (columns.at[i] == no_column || alpha == T{0}) continue;
-      for_each_vector([&](int p, int k, int vector) {
-        add_atomically(product_.y.at(columns.at[i], vector), alpha * (value_of(i) * x.at[p].at[k]));
-      });
-    }
+    if (alpha == T{0}) return;
+    const Elements x = load_x(row);
+    for_each_vector([&](int p, int k, int vector) {
+      add_atomically(product_.y.at(column, vector), alpha * (value * x.at[p].at[k]));
+    });
   }
 
   /// Adds the sums of the lanes that are `distance` apart. The whole warp calls it.
@@ -106,13 +108,8 @@ class LaneVectors {
       if (grouping_.packs_y) {
 #pragma unroll
         for (int p = 0; p < pieces; ++p) {
-          if (p == 0 || has_piece(p)) {
-            auto* const at = reinterpret_cast<uint4*>(y + vector_of(p));
-            if (grouping_.trial & 4)
-              store_streaming(at, same_bits<uint4>(sums.at[p]));
-            else
-              *at = same_bits<uint4>(sums.at[p]);
-          }
+          if (p == 0 || has_piece(p))
+            *reinterpret_cast<uint4*>(y + vector_of(p)) = same_bits<uint4>(sums.at[p]);
         }
         return;
       }

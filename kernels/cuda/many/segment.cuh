@@ -19,10 +19,12 @@ class SegmentWalk {
  public:
   using Layout = SegmentLayout;
   static constexpr bool has_long_rows = true;
+  static constexpr WalkTuning tuning{
+      .strided = {20, 4}, .one_pack = {32, 4}, .two_packs = {24, 4}, .min_two_pack_bytes = 128};
   static constexpr int warp_shared_bytes = sizeof(Staged);
 
   __device__ __forceinline__ SegmentWalk(const SegmentLayout& layout, unsigned index,
-                                         const ManyProduct<T>& product, int)
+                                         const ManyProduct<T>& product)
       : staged_(*warp_shared_memory<Staged, 1>()) {
     const SegmentBlock block = layout.blocks[index];
     const LaneHalves low = load_halves<Reads::streaming>(layout.columns + index);
@@ -59,16 +61,22 @@ class SegmentWalk {
 
   template <int count, class Visitor>
   __device__ __forceinline__ void for_each_batch(RowPart part, const Visitor& visit) const {
-    const auto [begin, end] = part.of(staged_.offsets[part.row], staged_.offsets[part.row + 1]);
+    RowPart::Range range{staged_.offsets[part.row], staged_.offsets[part.row + 1]};
+    const int step = part.takes_turns ? 1 << part.bits : 1;
+    range = part.takes_turns ? RowPart::Range{range.begin + part.index, range.end}
+                             : part.of(range.begin, range.end);
 #pragma unroll 1
-    for (int next = begin; next < end; next += count) {
-      Batch<std::int32_t, count> columns;
+    for (int next = range.begin; next < range.end; next += count * step) {
+      Batch<Entry, count> entries;
+      T values[count] = {};
 #pragma unroll
       for (int i = 0; i < count; ++i) {
-        const std::int32_t column = staged_.columns[next + i];
-        columns.at[i] = i < end - next ? column : no_column;
+        const bool exists = i == 0 || i * step < range.end - next;
+        entries.at[i] = {exists, exists || !part.takes_turns ? staged_.columns[next + i * step] : 0,
+                         0};
+        if (exists) values[i] = staged_.values[next + i * step];
       }
-      visit(columns, [&](int i) { return staged_.values[next + i]; });
+      visit(entries, [&](int i) { return values[i]; });
     }
   }
 

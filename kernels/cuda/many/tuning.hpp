@@ -33,43 +33,50 @@ constexpr int lane_vectors(Loads loads) {
   return packs_of(loads) * packed_bytes / static_cast<int>(sizeof(T));
 }
 
-template <class Walk, class T, Loads how, int variant>
-struct ManyTuning {
-  static constexpr Loads loads = how;
-  static constexpr int resident_warps = variant == 1                      ? 32
-                                        : variant == 2 || sizeof(T) == 16 ? 16
-                                                                          : 24;
-  static constexpr int cta_threads = 256;
-  static constexpr int entries_in_flight = variant == 2                             ? 8
-                                           : variant == 1 && how != Loads::one_pack ? 2
-                                                                                    : 4;
+/// The fastest balance on an H100 between warps and the registers for each one's loads.
+struct Occupancy {
+  int resident_warps;
+  int entries_in_flight;
+};
+
+struct WalkTuning {
+  Occupancy strided;
+  Occupancy one_pack;
+  Occupancy two_packs;
+  int min_two_pack_bytes;  ///< of a row of X. With fewer, a group would read half cache lines
+
+  [[nodiscard]] constexpr Occupancy with(Loads loads) const {
+    if (loads == Loads::strided) return strided;
+    return loads == Loads::one_pack ? one_pack : two_packs;
+  }
 };
 
 struct Grouping {
-  Loads loads;
-  int lane_bits;  ///< a group has 2 to this power lanes
-  bool packs_y;
-  bool is_plain;  ///< Y ← α·A·X, in the stored order and with an α that is known not to be 0
-  int trial;
+  Loads loads = Loads::strided;
+  int lane_bits = 0;              ///< a group has 2 to this power lanes
+  std::uint32_t packed_step = 0;  ///< the bytes from one row of a packed X to the next
+  bool packs_y = false;
+  /// Y ← α·A·X, in the stored order and with an α that is known not to be 0.
+  bool is_plain = false;
 };
 
 template <class T>
 bool is_packed(const Vectors<T>& array, int vectors) {
   const std::uintptr_t bits = reinterpret_cast<std::uintptr_t>(array.data) |
                               array.row_step * sizeof(T) | vectors * sizeof(T);
-  return array.vector_step == 1 && bits % packed_bytes == 0;
+  return array.vector_step == 1 && bits % packed_bytes == 0 &&
+         array.row_step * sizeof(T) >> 32 == 0;
 }
 
 template <class T>
-Grouping grouping_for(const ManyProduct<T>& product, int min_bytes) {
-  Grouping best{Loads::strided, 0, false,
-                !product.atomic && product.alpha.in_memory == nullptr && product.beta.is(T{0}) &&
-                    product.order.originals == nullptr,
-                0};
+Grouping grouping_for(const ManyProduct<T>& product, int min_two_pack_bytes) {
+  Grouping best{.is_plain = !product.atomic && product.alpha.in_memory == nullptr &&
+                            product.beta.is(T{0}) && product.order.originals == nullptr};
   if (!product.scatters && is_packed(product.x, product.vectors)) {
     const int bytes = product.vectors * static_cast<int>(sizeof(T));
-    best.loads =
-        bytes >= min_bytes && bytes % (2 * packed_bytes) == 0 ? Loads::two_packs : Loads::one_pack;
+    best.loads = bytes >= min_two_pack_bytes && bytes % (2 * packed_bytes) == 0 ? Loads::two_packs
+                                                                                : Loads::one_pack;
+    best.packed_step = static_cast<std::uint32_t>(product.x.row_step * sizeof(T));
     best.packs_y = !product.atomic && is_packed(product.y, product.vectors);
   }
   // Stored by columns, the neighbours in memory are rows, so each lane takes a row of its own.

@@ -4,12 +4,12 @@
 namespace bitspmv::detail {
 namespace {
 
-template <class Walk, class T, gpu::Loads loads, int variant = 0>
+template <class Walk, class T, gpu::Loads loads>
 Kernel<typename Walk::Layout, ManyProduct<T>, gpu::Grouping> many_kernel_of() {
-  constexpr int threads = 256;
+  constexpr int threads = gpu::many_cta_threads;
   constexpr int warps = threads / warp_lanes;
-  return {&gpu::many_kernel<Walk, T, gpu::ManyTuning<Walk, T, loads, variant>>, threads, warps,
-          warps * Walk::warp_shared_bytes, EarlyReads::values};
+  return {&gpu::many_kernel<Walk, T, loads>, threads, warps, warps * Walk::warp_shared_bytes,
+          EarlyReads::values};
 }
 
 }  // namespace
@@ -20,13 +20,9 @@ PerKind<ManyKernels, T> many_kernels() {
   Kinds::for_each([&]<class Kind>(Kind kind) {
     using Walk = typename Kind::GpuKernels::template Walk<T>;
     using enum gpu::Loads;
-    constexpr int d = std::is_same_v<T, double>;
-    kernels[kind] = {
-        many_kernel_of<Walk, T, strided>(),         many_kernel_of<Walk, T, one_pack>(),
-        many_kernel_of<Walk, T, two_packs>(),       many_kernel_of<Walk, T, strided, d>(),
-        many_kernel_of<Walk, T, one_pack, d>(),     many_kernel_of<Walk, T, two_packs, d>(),
-        many_kernel_of<Walk, T, strided, 2 * d>(),  many_kernel_of<Walk, T, one_pack, 2 * d>(),
-        many_kernel_of<Walk, T, two_packs, 2 * d>()};
+    kernels[kind] = {{many_kernel_of<Walk, T, strided>(), many_kernel_of<Walk, T, one_pack>(),
+                      many_kernel_of<Walk, T, two_packs>()},
+                     Walk::tuning.min_two_pack_bytes};
   });
   return kernels;
 }

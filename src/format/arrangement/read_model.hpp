@@ -24,11 +24,18 @@ struct ReadCosts {
 
 inline constexpr ReadCosts gpu_reads{32, {32, 1024}, 256e3, 0.45, 0.009, 0.016, 0.007, 0.013, 3000};
 inline constexpr ReadCosts cpu_reads{64, {8, 8192}, 1e6, 0.2, 2.2, 4, 3, 4.5, 5000};
+/// Of a Zen 5. Cores with AVX-512 have a larger L2, and keep more misses in flight.
+inline constexpr ReadCosts avx512_reads{64, {8, 8192}, 1e6, 0.2, 1.3, 4, 3, 4.5, 5000};
+
+inline ReadCosts read_costs_of(Device device) {
+  if (device == Device::cuda) return gpu_reads;
+  return instruction_set() == InstructionSet::avx512 ? avx512_reads : cpu_reads;
+}
 
 class ReadModel {
  public:
   ReadModel(const Pattern& pattern, const ValueForm& form, const Recipe& recipe)
-      : costs_(recipe.options.device == Device::cuda ? gpu_reads : cpu_reads),
+      : costs_(read_costs_of(recipe.options.device)),
         element_bytes_(value_bytes(recipe.type)),
         entries_(static_cast<double>(pattern.entries)),
         rows_(pattern.rows),

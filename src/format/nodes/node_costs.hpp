@@ -7,6 +7,7 @@ namespace bitspmv::detail {
 
 struct Nodes::Costs {
   static constexpr int spare_codes = 0;
+  static constexpr double cpu_round_factor = 1.4;
 
   static constexpr KindCosts model{
       .block_bytes = sizeof(NodeBlock) + block_nodes_for(3) * sizeof(std::int64_t),

@@ -7,6 +7,7 @@ namespace bitspmv::detail {
 
 struct Segments::Costs {
   static constexpr int spare_codes = segment_entries;
+  static constexpr double cpu_round_factor = 2.8;
 
   static constexpr KindCosts model{
       .block_bytes = sizeof(SegmentBlock) + sizeof(SegmentColumns) + sizeof(SegmentBitmap),

@@ -7,6 +7,7 @@ namespace bitspmv::detail {
 
 struct Bands::Costs {
   static constexpr int spare_codes = band_rows;  // after a mirror image
+  static constexpr double cpu_round_factor = 2.6;
 
   // A diagonal often has one table code in all its rows, which halves the CPU's cost of look-ups.
   static constexpr KindCosts model{

@@ -26,16 +26,12 @@ Word load(const Word* address) {
   return __ldg(address);
 }
 
-template <class Word>
-void store_streaming(Word* address, Word word) {
-  *address = word;
-}
-
 /// A real read, so that AddressSanitizer checks the address.
 inline void prefetch_to_l2(const void* address) {
   [[maybe_unused]] const char byte = *static_cast<const volatile char*>(address);
 }
 
+inline void keep_loads_above() {}
 inline void trigger_dependent_launch() {}
 inline void grid_dependency_sync() {}
 

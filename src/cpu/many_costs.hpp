@@ -1,0 +1,76 @@
+// Estimates which way of a product with several vectors is faster on the CPU. The choice changes
+// the last bits, so it must not depend on the threads.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "format/all_kinds.hpp"
+#include "format/blocked_matrix.hpp"
+#include "format/planning/cost_model.hpp"
+#include "support/instruction_set.hpp"
+
+namespace bitspmv::detail {
+
+inline constexpr int round_vectors = 8;
+
+class ManyCosts {
+ public:
+  explicit ManyCosts(const BlockedMatrix& matrix) {
+    const CostModel model{Device::cpu,
+                          matrix.codes.type,
+                          matrix.codes.form,
+                          matrix.entries,
+                          std::int64_t{matrix.rows} + matrix.cols,
+                          instruction_set()};
+    for (const Slab& slab : matrix.slabs) {
+      Kinds::for_each([&]<class Kind>(Kind kind) {
+        const PanelCounts& counts = slab.counts[id_of(kind)];
+        const PanelCounts as_segments{.rows = counts.rows,
+                                      .entries = counts.entries,
+                                      .blocks = counts.entries / segment_entries};
+        vector_work_ += model.panel_times(counts, Kind::Costs::model).work;
+        round_work_ += Kind::Costs::cpu_round_factor *
+                       model.panel_times(as_segments, Segments::Costs::model).work;
+      });
+    }
+    matrix_time_ = static_cast<double>(matrix.plan.bytes) / model.bytes_per_nanosecond();
+    const double element_time = value_bytes(matrix.codes.type) / model.bytes_per_nanosecond();
+    x_time_ = element_time * matrix.cols;
+    y_time_ = element_time * matrix.rows;
+  }
+
+  /// `passes` is how often the matrix is read from memory.
+  [[nodiscard]] double by_vectors(int vectors, int passes, bool copies_x, bool copies_y) const {
+    return with_memory(vectors * vector_work_, vectors, passes) +
+           copying(vectors, copies_x, copies_y);
+  }
+
+  [[nodiscard]] double by_rows(int vectors, int width, bool copies_x, bool spreads_y) const {
+    const std::int64_t rounds = divide_up<std::int64_t>(vectors, std::min(width, round_vectors));
+    const std::int64_t passes = divide_up<std::int64_t>(vectors, width);
+    // It is only an estimate, and the other way is never slower than a product for each vector.
+    constexpr double caution = 1.15;
+    return caution * (with_memory(static_cast<double>(rounds) * round_work_, vectors, passes) +
+                      copying(vectors, copies_x, spreads_y));
+  }
+
+ private:
+  [[nodiscard]] double copying(int vectors, bool copies_x, bool copies_y) const {
+    return 2.0 * vectors * ((copies_x ? x_time_ : 0) + (copies_y ? y_time_ : 0));
+  }
+
+  [[nodiscard]] double with_memory(double work, int vectors, std::int64_t passes) const {
+    return overlapped(work,
+                      static_cast<double>(passes) * matrix_time_ + vectors * (x_time_ + y_time_));
+  }
+
+  // In nanoseconds on one core.
+  double vector_work_ = 0;
+  double round_work_ = 0;
+  double matrix_time_;
+  double x_time_;
+  double y_time_;
+};
+
+}  // namespace bitspmv::detail
