@@ -27,6 +27,10 @@ target_include_directories(bitspmv_bench_eigen SYSTEM PRIVATE ${BITSPMV_EIGEN_IN
 # g++ 12 wrongly warns of its own AVX-512 intrinsics where Eigen inlines them.
 target_compile_options(bitspmv_bench_eigen PRIVATE ${eigen_flags}
                        $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+# With AVX-512, Eigen 3.4.0 reads a complex float as a double.
+if(BITSPMV_SANITIZE MATCHES undefined)
+  target_compile_options(bitspmv_bench_eigen PRIVATE -fno-sanitize=alignment)
+endif()
 target_compile_definitions(bitspmv_bench_eigen PRIVATE BITSPMV_EIGEN_FLAGS="${BITSPMV_EIGEN_FLAGS}")
 find_package(OpenMP QUIET COMPONENTS CXX)
 # ThreadSanitizer cannot see libgomp's barriers.

@@ -11,7 +11,8 @@
 namespace bitspmv::c {
 namespace {
 
-/// C's count has 64 bits so that the options end without padding, where a later field would land.
+/// C's count has 64 bits: with 32, the struct would end in padding, and its size could not tell
+/// whether a caller has the next field that is added.
 int vector_count(std::int64_t vectors) {
   if (constexpr int most = std::numeric_limits<int>::max(); vectors < 0 || vectors > most) {
     throw Error("vectors is " + std::to_string(vectors) + ", but must be from 0 to " +

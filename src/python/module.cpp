@@ -96,6 +96,7 @@ bool multiply_if_plain(Engine& engine, nb::handle x, nb::handle y, Op op, double
     engine.multiply({.x = from.data(), .y = to.data(), .op = op, .alpha = alpha, .beta = beta});
     return true;
   }
+  if (from.overlaps(to)) return false;
   const ManyProduct product{from.columns(), to.columns(), vectors, op, alpha, beta};
   const EngineCall call;
   engine.prepare_vectors(vectors, nullptr);

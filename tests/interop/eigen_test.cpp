@@ -197,6 +197,10 @@ TEST_F(Products, TakeBlocksTransposesAndOtherStrides) {
   EXPECT_TRUE(same<double>(a * columns.leftCols(0), MatrixXd(6, 0)));
   EXPECT_TRUE(same<double>(a.transpose() * wanted, dense.transpose().lazyProduct(wanted)));
 
+  MatrixXcd tall = MatrixXcd::Zero(11, 5);
+  tall.topRows(9).real() = columns;
+  EXPECT_TRUE(same<double>(a * tall.topRows(9).real(), wanted));
+
   MatrixXd spread = MatrixXd::Ones(12, 5);
   const auto even_rows = Eigen::seqN(0, 6, 2);
   spread(even_rows, Eigen::all).noalias() += a * (2 * columns);

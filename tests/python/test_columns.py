@@ -109,15 +109,21 @@ def test_columns_pass_without_a_copy(place, order):
         assert 24 * size <= peak_bytes(place, product) < 33 * size
 
 
-def test_x_and_out_may_interleave_but_not_overlap(place):
-    m, w = pattern(17, 17), integers((34, 6))
-    a, whole = place.matrix(m), place.array(w)
-    for x, out in ((whole[:17], whole[1:18]), (whole[:17, :3], whole[:17, 2:5])):
-        with pytest.raises(ValueError, match="overlap"):
-            a.multiply(x, out)
-    a.multiply(whole[:17, :3], whole[::2, 3:])
-    w[::2, 3:] = m @ w[:17, :3]
-    assert_same(place.host(whole), w)
+def test_x_and_out_may_interleave_or_overlap(place):
+    m = pattern(17, 17)
+    a = place.matrix(m)
+    for x, out in (
+        (np.s_[:17], np.s_[:17]),
+        (np.s_[:17], np.s_[1:18]),
+        (np.s_[:17, :3], np.s_[:17, 2:5]),
+        (np.s_[:17, 2:5], np.s_[:17, :3]),
+        (np.s_[:17, :3], np.s_[::2, 3:]),
+    ):
+        w = integers((34, 6))
+        whole = place.array(w.copy())
+        a.multiply(whole[x], whole[out])
+        w[out] = m @ w[x]
+        assert_same(place.host(whole), w)
 
 
 def test_refuses_an_out_of_another_width():

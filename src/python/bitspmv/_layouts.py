@@ -57,15 +57,23 @@ def layout_of(library: Library, array: Array) -> Layout | None:
     return library.address(array), order, step // size
 
 
-def may_interleave(library: Library, x: Array, of_x: Layout, y: Array, of_y: Layout) -> bool:
-    """Whether they have a range of memory in common, and unequal strides. C++ would refuse them
-    even if they shared no element."""
-    return of_x[2] != of_y[2] and (
-        of_x[0] < _end(library, y, of_y) and of_y[0] < _end(library, x, of_x)
-    )
+def may_overlap(library: Library, x: Array, of_x: Layout, y: Array, of_y: Layout) -> bool:
+    """Whether C++ would refuse them: they have a range of memory in common, and do not just lie
+    in each other's gaps."""
+    size = library.dtype_of(x).itemsize
+    (x_lines, x_length), (y_lines, y_length) = _lines(x, of_x), _lines(y, of_y)
+    distance = of_y[0] - of_x[0]
+    x_bytes = ((x_lines - 1) * of_x[2] + x_length) * size
+    y_bytes = ((y_lines - 1) * of_y[2] + y_length) * size
+    if not -y_bytes < distance < x_bytes or 0 in (of_x[2], of_y[2]):
+        return False
+    if of_x[2] != of_y[2] or 1 in (x_lines, y_lines):
+        return True
+    stride = of_x[2] * size
+    return not x_length * size <= distance % stride <= stride - y_length * size
 
 
-def _end(library: Library, array: Array, layout: Layout) -> int:
-    address, order, stride = layout
-    lines, length = array.shape if order is Order.row_major else array.shape[::-1]
-    return int(address + ((lines - 1) * stride + length) * library.dtype_of(array).itemsize)
+def _lines(array: Array, layout: Layout) -> tuple[int, int]:
+    """The count and the length of its rows, or of its columns if it is stored by them."""
+    rows, cols = array.shape
+    return (rows, cols) if layout[1] is Order.row_major else (cols, rows)

@@ -12,7 +12,7 @@ import numpy as np
 from ._arguments import accept_input, accept_number, accept_out
 from ._batches import is_batch
 from ._dtypes import DType, check_cast, promote, with_precision_of
-from ._layouts import empty, is_by_columns, is_one_vector, layout_of, may_interleave, packed
+from ._layouts import empty, is_by_columns, is_one_vector, layout_of, may_overlap, packed
 from ._libraries import Array, Library, Shape, library_of
 from ._losses import check_range, check_scalar, converted, may_round
 from ._native import Engine, Op
@@ -98,7 +98,7 @@ def _multiply_in_place(
         _multiply_directly(a, engine, library, x, y, alpha, beta)
         return True
     of_x, of_y = layout_of(library, x), layout_of(library, y)
-    if of_x is None or of_y is None or may_interleave(library, x, of_x, y, of_y):
+    if of_x is None or of_y is None or may_overlap(library, x, of_x, y, of_y):
         return False
     stored, vectors = a.stored, x.shape[1]
     stored.last_library = library

@@ -13,8 +13,11 @@ namespace bitspmv::detail {
 /// with one vector takes none.
 template <class T, class Dense>
 std::optional<DenseView<T>> view_in_place(Dense& dense, bool allows_gaps) {
-  // Eigen 3.4's IndexedView has the flag, but no data().
-  if constexpr ((Dense::Flags & Eigen::DirectAccessBit) != 0 && requires { dense.data(); }) {
+  // Eigen 3.4's IndexedView has the flag, but no data(). That of a block's real() does not compile.
+  constexpr int inner_stride = Dense::InnerStrideAtCompileTime;
+  constexpr bool may_be_packed = inner_stride == 1 || inner_stride == Eigen::Dynamic;
+  if constexpr ((Dense::Flags & Eigen::DirectAccessBit) != 0 && may_be_packed &&
+                requires { dense.data(); }) {
     const Eigen::Index rows = dense.rows();
     const Eigen::Index cols = dense.cols();
     if (rows == 0 || cols == 0) return DenseView<T>{rows, cols};
