@@ -64,7 +64,10 @@ struct MirroredValues {
 
 /// Prefetches the x of later strips. Diagonals that lie close together share one stream of it.
 template <class Pack, class T>
-void prefetch_diagonals(const BandBlock& block, const Diagonal* diagonals, const T* x) {
+void prefetch_diagonals(const BandBlock& block, const Diagonal* diagonals,
+                        const Product<T>& product) {
+  if (!has_large_x(product)) return;
+  const T* const x = product.x;
   for (int i = 0; i < block.diagonals(); ++i) {
     const std::int64_t offset = diagonals[i].offset;
     if (i > 0 && offset - diagonals[i - 1].offset <= band_rows) continue;
@@ -88,7 +91,7 @@ BITSPMV_FLATTEN void multiply_strips(const BandLayout& layout, std::int64_t firs
         is_mirrored ? layout.first_values[index] : block.first_diagonal() * band_rows;
     const Values<Pack, Codec> of_block{skip_codes(codes, first_value), table};
     Values<Pack, Codec> values = of_block;
-    if (has_large_x(product)) prefetch_diagonals<Pack>(block, diagonals, x);
+    prefetch_diagonals<Pack>(block, diagonals, product);
     const Pack zero = Pack::broadcast(0);
     Pack sums[band_packs] = {zero, zero, zero, zero};
     for (int i = 0; i < block.diagonals(); ++i) {

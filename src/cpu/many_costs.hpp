@@ -47,8 +47,8 @@ class ManyCosts {
   }
 
   [[nodiscard]] double by_rows(int vectors, int width, bool copies_x, bool spreads_y) const {
-    const std::int64_t rounds = divide_up<std::int64_t>(vectors, std::min(width, round_vectors));
-    const std::int64_t passes = divide_up<std::int64_t>(vectors, width);
+    const auto rounds = divide_up<std::int64_t>(vectors, std::min(width, round_vectors));
+    const auto passes = divide_up<std::int64_t>(vectors, width);
     // It is only an estimate, and the other way is never slower than a product for each vector.
     constexpr double caution = 1.15;
     return caution * (with_memory(static_cast<double>(rounds) * round_work_, vectors, passes) +

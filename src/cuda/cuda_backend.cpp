@@ -110,7 +110,7 @@ class CudaBackend final : public Backend<Element> {
   void check_memory(const Request<T>& request) const {
     const FusedProduct<T>& product = request.product;
     const Epilogue<T>& epilogue = product.epilogue;
-    const Stream stream = request.stream;
+    Stream stream = request.stream;
     check_array(product.x, product.cols, "x", stream);
     check_array(product.y, product.rows, has_norm(request) ? "r" : "y", stream);
     check_array(epilogue.b, product.rows, "b", stream);

@@ -83,7 +83,7 @@ TEST_F(BadMany, Relax) {
   EXPECT_TRUE(refuses_to_relax("b and y overlap", {.b = from(3, 2)}));
   EXPECT_TRUE(refuses_to_relax("scale has 1 elements", {.scale = from(4, 1)}));
   EXPECT_TRUE(refuses_to_relax("scale and y overlap", {.scale = from(2, 2)}));
-  EXPECT_TRUE(refuses_to_relax("gamma and y overlap", {.gamma = on_device(&from(3)[0])}));
+  EXPECT_TRUE(refuses_to_relax("gamma and y overlap", {.gamma = on_device(from(3).data())}));
 }
 
 TEST(ColumnsOfOneArray, MayBeXAndY) {

@@ -5,6 +5,24 @@
 
 namespace bitspmv::detail::cpu {
 
+/// sums[i] += values[i·row_step]·x, except where bit size·i of `gaps` is set
+template <int size, class Pack, class T>
+void add_column(Pack (&sums)[size], const T* values, int row_step, std::uint64_t gaps,
+                const Pack& x) {
+  const auto add = [&](int i) {
+    sums[i] = sums[i].add_product(Pack::broadcast(values[i * row_step]), x);
+  };
+  if (gaps == 0) [[likely]] {
+#pragma GCC unroll 6
+    for (int i = 0; i < size; ++i) add(i);
+    return;
+  }
+#pragma GCC unroll 6
+  for (int i = 0; i < size; ++i) {
+    if ((gaps >> i * size & 1U) == 0) add(i);
+  }
+}
+
 /// rows[r] ← the sums of the block's row r
 template <int size, class Pack, class T>
 BITSPMV_FLATTEN void sum_node_rows(const NodeLayout& layout, std::int64_t index,
@@ -30,18 +48,7 @@ BITSPMV_FLATTEN void sum_node_rows(const NodeLayout& layout, std::int64_t index,
         const std::int64_t offset = round.offset_for(column + j);
         const Pack x = round.x_at(offset);
         round.prefetch_next_round(offset);
-        const auto add = [&](int i) {
-          sums[i] = sums[i].add_product(Pack::broadcast(values[i * row_step]), x);
-        };
-        if (gaps == 0) [[likely]] {
-#pragma GCC unroll 6
-          for (int i = 0; i < size; ++i) add(i);
-          continue;
-        }
-#pragma GCC unroll 6
-        for (int i = 0; i < size; ++i) {
-          if ((gaps >> (i * size + j) & 1U) == 0) add(i);
-        }
+        add_column(sums, values, row_step, gaps >> j, x);
       }
     }
 #pragma GCC unroll 6

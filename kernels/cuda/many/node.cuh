@@ -39,54 +39,62 @@ class NodeWalk {
   template <class Visitor>
   __device__ __forceinline__ void for_each_slot(const Visitor& /*visit*/) const {}
 
-  /// A batch is a run of three cells of the row, in each of one or two tiles.
+  /// A batch is a run of cells of the row, in each of one or two tiles.
   template <int most, class Visitor>
   __device__ __forceinline__ void for_each_batch(RowPart part, const Visitor& visit) const {
-    constexpr int run = 3;
     constexpr int tiles = most >= 2 * run ? 2 : 1;
-    const int size = layout_.node_size;
     const int node = over_size(part.row, layout_);
-    const int row = part.row - node * size;
     const RowPart::Range range = part.of(starts_[node], starts_[node + 1]);
-    const std::int32_t* const columns = in_register(layout_.columns + first_tile_);
-    const bool is_mirrored = layout_.places != nullptr;
-    const TilePlace* const places =
-        is_mirrored ? in_register(layout_.places + first_tile_) : nullptr;
+    Run cells{part.row - node * layout_.node_size, 0, in_register(layout_.columns + first_tile_),
+              layout_.places != nullptr ? in_register(layout_.places + first_tile_) : nullptr};
 #pragma unroll 1
-    for (int first_cell = 0; first_cell < size; first_cell += run) {
+    for (; cells.first < layout_.node_size; cells.first += run) {
       int next = range.begin;
-      codes_.template for_each_batch<tiles * run>(
-          0,
-          [&](auto& entries) {
-            if (next >= range.end) return false;
+      const auto find_next = [&](auto& entries) {
+        if (next >= range.end) return false;
 #pragma unroll
-            for (int t = 0; t < tiles; ++t, ++next) {
-              const bool exists = t == 0 || next < range.end;
-              const int tile = exists ? next : range.begin;
-              const auto column = static_cast<std::uint32_t>(__ldg(columns + tile)) + first_cell;
-              const TilePlace place{is_mirrored ? __ldg(&places[tile].fields)
-                                                : TilePlace::of(tile * size * size, false).fields};
-              unsigned cells = exists ? (1U << (size - first_cell)) - 1 : 0;
-              if (block_.first_bitmap != no_bitmaps)
-                cells &= layout_.bitmaps[block_.first_bitmap + tile] >> (row * size + first_cell);
-              const int step = place.is_mirrored() ? size : 1;
-              const int position =
-                  place.position() +
-                  (place.is_mirrored() ? first_cell * size + row : row * size + first_cell);
-#pragma unroll
-              for (int j = 0; j < run; ++j) {
-                entries.at[t * run + j] = {(cells >> j & 1U) != 0,
-                                           static_cast<std::int32_t>(column + j),
-                                           position + j * step};
-              }
-            }
-            return true;
-          },
-          visit);
+        for (int t = 0; t < tiles; ++t, ++next) {
+          const bool exists = t == 0 || next < range.end;
+          find_run(cells, exists ? next : range.begin, exists, entries.at + t * run);
+        }
+        return true;
+      };
+      codes_.template for_each_batch<tiles * run>(0, find_next, visit);
     }
   }
 
  private:
+  static constexpr int run = 3;
+
+  /// The same cells of each of the block's tiles.
+  struct Run {
+    int row;
+    int first;
+    const std::int32_t* columns;
+    const TilePlace* places;
+  };
+
+  __device__ __forceinline__ void find_run(const Run& cells, int tile, bool exists,
+                                           Entry* entries) const {
+    const int size = layout_.node_size;
+    const int first_bit = cells.row * size + cells.first;
+    const auto column = static_cast<std::uint32_t>(__ldg(cells.columns + tile)) + cells.first;
+    const TilePlace place{layout_.places != nullptr
+                              ? __ldg(&cells.places[tile].fields)
+                              : TilePlace::of(tile * size * size, false).fields};
+    unsigned bits = exists ? (1U << (size - cells.first)) - 1 : 0;
+    if (block_.first_bitmap != no_bitmaps)
+      bits &= layout_.bitmaps[block_.first_bitmap + tile] >> first_bit;
+    const int step = place.is_mirrored() ? size : 1;
+    const int position =
+        place.position() + (place.is_mirrored() ? cells.first * size + cells.row : first_bit);
+#pragma unroll
+    for (int j = 0; j < run; ++j) {
+      entries[j] = {(bits >> j & 1U) != 0, static_cast<std::int32_t>(column + j),
+                    position + j * step};
+    }
+  }
+
   const NodeLayout& layout_;
   NodeBlock block_;
   std::int64_t first_tile_;
