@@ -37,11 +37,14 @@ has_package() {
     libeigen3-dev) has_header eigen3/Eigen/Core ;;
     libgmock-dev) has_header gmock/gmock.h ;;
     libgtest-dev) has_header gtest/gtest.h ;;
+    liblapack-dev) [[ $("${CXX:-c++}" -print-file-name=liblapack.so) == /* ]] ;;
+    libopenmpi-dev) has_command mpicc && has_command mpiexec ;;
     libspectra-dev) has_header Spectra/SymEigsSolver.h ;;
     lld) has_command ld.lld ;;
     nlohmann-json3-dev) has_header nlohmann/json.hpp ;;
     petsc-dev) pkg-config --exists PETSc 2>/dev/null && has_command mpiexec ;;
     python3-dev) [[ -f $(python3 -c 'import sysconfig as s; print(s.get_path("include"))')/Python.h ]] ;;
+    python3-pip | python3-setuptools) python3 -c "import ${1#python3-}" 2>/dev/null ;;
     python3-venv) python3 -c 'import ensurepip' 2>/dev/null ;;
     zlib1g-dev) has_header zlib.h ;;
     *) has_command "$1" ;;

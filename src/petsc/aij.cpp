@@ -1,35 +1,30 @@
 #include "petsc/aij.hpp"
 
-// For the state counters, which have no public interface in PETSc 3.18.
-#include <petsc/private/petscimpl.h>
-
-#include <atomic>
-
 #include "petsc/errors.hpp"
+#include "petsc/gpu.hpp"
+#include "petsc/stand_ins.hpp"
 
 namespace bitspmv::petsc {
 namespace {
 
 using Retrieve = PetscErrorCode (*)(Mat);
 constexpr const char* retrieve_key = "MatRetrieveValues_C";
-// Not kept with the matrix, since its duplicates inherit the replacement.
-std::atomic<Retrieve> petsc_retrieve = nullptr;
 
 // PETSc's MatRetrieveValues overwrites the values and raises no counter.
-PetscErrorCode retrieve_and_raise_state(Mat block) {
-  return guarded("MatRetrieveValues", [&] {
-    check(petsc_retrieve.load()(block));
-    check(PetscObjectStateIncrease(as_object(block)));
-  });
+void retrieve_and_raise_state(Retrieve retrieve, Mat block) {
+  check(retrieve(block));
+  raise_state(as_object(block));
+}
+
+bool is_block(Mat matrix) {
+  return has_type(matrix, MATSEQAIJ) || (gpu::is_supported && has_type(matrix, MATSEQAIJCUSPARSE));
+}
+
+bool is_parallel(Mat matrix) {
+  return has_type(matrix, MATMPIAIJ) || (gpu::is_supported && has_type(matrix, MATMPIAIJCUSPARSE));
 }
 
 }  // namespace
-
-bool has_type(Mat matrix, MatType type) {
-  PetscBool answer = PETSC_FALSE;
-  check(PetscObjectTypeCompare(as_object(matrix), type, &answer));
-  return answer == PETSC_TRUE;
-}
 
 std::string type_name(Mat matrix) {
   MatType type = nullptr;
@@ -38,22 +33,31 @@ std::string type_name(Mat matrix) {
 }
 
 AijBlocks blocks_of(Mat matrix) {
-  if (has_type(matrix, MATSEQAIJ)) return {.at = {matrix}, .count = 1};
-  if (!has_type(matrix, MATMPIAIJ)) return {};
+  if (is_block(matrix)) return {.at = {matrix}, .count = 1};
+  if (!is_parallel(matrix)) return {};
   Mat diagonal = nullptr;
   Mat off_diagonal = nullptr;
   check(MatMPIAIJGetSeqAIJ(matrix, &diagonal, &off_diagonal, nullptr));
-  if (!has_type(diagonal, MATSEQAIJ) || !has_type(off_diagonal, MATSEQAIJ)) return {};
+  if (!is_block(diagonal) || !is_block(off_diagonal)) return {};
   return {.at = {diagonal, off_diagonal}, .count = 2};
+}
+
+Memory memory_of(Mat block) {
+  if (!gpu::is_supported || !has_type(block, MATSEQAIJCUSPARSE)) return Memory::host;
+  PetscBool is_bound = PETSC_FALSE;
+  check(MatBoundToCPU(block, &is_bound));
+  return is_bound == PETSC_TRUE ? Memory::host : Memory::gpu;
 }
 
 CsrArrays arrays_of(Mat block) {
   PetscInt rows = 0;
   PetscInt cols = 0;
   check(MatGetLocalSize(block, &rows, &cols));
+  const Memory memory = memory_of(block);
   // A block without rows may have no arrays.
   static constexpr PetscInt no_rows[] = {0};
-  if (rows == 0) return {cols, no_rows, {}, {}};
+  if (rows == 0) return {cols, no_rows, {}, {}, memory};
+  if (memory == Memory::gpu) return gpu::arrays_of(block);
 
   const PetscInt* offsets = nullptr;
   const PetscInt* columns = nullptr;
@@ -65,19 +69,20 @@ CsrArrays arrays_of(Mat block) {
 }
 
 Stamp stamp_of(Mat matrix, Mat block) {
-  Stamp stamp;
-  check(PetscObjectGetId(as_object(block), &stamp.block));
-  check(PetscObjectStateGet(as_object(block), &stamp.block_state));
-  check(PetscObjectStateGet(as_object(matrix), &stamp.matrix_state));
-  return stamp;
+  return {version_of(as_object(block)), version_of(as_object(matrix)), memory_of(block)};
 }
 
 void watch(Mat block) {
-  Retrieve current = nullptr;
-  check(PetscObjectQueryFunction(as_object(block), retrieve_key, &current));
-  if (current == nullptr || current == retrieve_and_raise_state) return;
-  petsc_retrieve = current;
-  check(PetscObjectComposeFunction(as_object(block), retrieve_key, retrieve_and_raise_state));
+  Retrieve retrieve = nullptr;
+  check(PetscObjectQueryFunction(as_object(block), retrieve_key, &retrieve));
+  StandIns<retrieve_and_raise_state>::put_in(retrieve);
+  check(PetscObjectComposeFunction(as_object(block), retrieve_key, retrieve));
+}
+
+Version pattern_version_of(Mat matrix) {
+  Version version = version_of(as_object(matrix));
+  check(MatGetNonzeroState(matrix, &version.state));
+  return version;
 }
 
 }  // namespace bitspmv::petsc

@@ -5,41 +5,45 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 #include <string>
 
-#include "petsc/host_matrix.hpp"
+#include "petsc/arrays.hpp"
+#include "petsc/objects.hpp"
 
 namespace bitspmv::petsc {
 
-template <class Handle>
-PetscObject as_object(Handle handle) {
-  return reinterpret_cast<PetscObject>(handle);
-}
-
-[[nodiscard]] bool has_type(Mat matrix, MatType type);
 [[nodiscard]] std::string type_name(Mat matrix);
 
-/// A MATSEQAIJ is its own block, and a MATMPIAIJ has a diagonal and an off-diagonal one. PETSc
-/// replaces them at will, so the handles serve for one call only.
+/// A sequential matrix is its own block, and a parallel one has a diagonal and an off-diagonal one.
+/// PETSc replaces them at will, so the handles serve for one call only.
 struct AijBlocks {
   static constexpr std::size_t max_count = 2;
   std::array<Mat, max_count> at{};
   std::size_t count = 0;
+
+  [[nodiscard]] std::span<const Mat> all() const { return {at.data(), count}; }
 };
-/// There are none for any other type. A subclass may keep its current values elsewhere.
+/// There are none unless the type is aij or aijcusparse. Another subclass may keep its current
+/// values elsewhere.
 [[nodiscard]] AijBlocks blocks_of(Mat matrix);
 
+/// Where PETSc would multiply the block.
+[[nodiscard]] Memory memory_of(Mat block);
 [[nodiscard]] CsrArrays arrays_of(Mat block);
 
 /// Differs after every change to a block that PETSc knows of, once `watch` has seen the block.
 struct Stamp {
-  PetscObjectId block = 0;
-  PetscObjectState block_state = 0;
-  PetscObjectState matrix_state = 0;  ///< some changes raise only this, and some only the block's
+  Version block;
+  Version matrix;  ///< some changes raise only this state, and some only the block's
+  Memory memory = Memory::host;
 
   bool operator==(const Stamp&) const = default;
 };
 [[nodiscard]] Stamp stamp_of(Mat matrix, Mat block);
 void watch(Mat block);
+
+/// Its state is PETSc's count of the changes to the pattern.
+[[nodiscard]] Version pattern_version_of(Mat matrix);
 
 }  // namespace bitspmv::petsc

@@ -1,52 +1,60 @@
 // bitspmv's copy of one of a rank's blocks.
+//
+// Most of an off-diagonal block's rows are empty. Such a block B is packed, as Sᵀ·P: P has the
+// filled rows alone, and S picks their elements from a vector. That saves a pass over y, at the
+// price of an indirect pass over the filled rows.
 #pragma once
 
 #include <cstddef>
+#include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "petsc/host_matrix.hpp"
+#include "petsc/multiplier.hpp"
 
 namespace bitspmv::petsc {
 
 class BlockCopy {
  public:
-  BlockCopy(const CsrArrays& csr, const bitspmv_build_options& options);
+  /// If `packs` is not given, a block with many empty rows is packed.
+  BlockCopy(const CsrArrays& csr, const bitspmv_build_options& options, std::optional<bool> packs);
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::size_t cols() const { return cols_; }
-  [[nodiscard]] int ordinal() const { return matrix_.ordinal(); }
-  [[nodiscard]] bool is_compressed() const { return matrix_.is_compressed(); }
-  /// As PETSc counts them for its own kernels.
+  [[nodiscard]] bool is_packed() const { return is_packed_; }
+  /// As PETSc counts them for its own kernels on the host.
   [[nodiscard]] double flops(Product product) const;
 
-  /// Whether the copy is updatable and has exactly this pattern.
-  [[nodiscard]] bool can_take_values_of(const CsrArrays& csr) const;
-  void update_values(std::span<const PetscScalar> values) { matrix_.update_values(values); }
+  /// B, or P if the block is packed.
+  [[nodiscard]] Multiplier& matrix() { return matrix_; }
 
-  void prepare(Product product);
-  /// x and y have the block's sizes, and `prepare` has seen the product.
-  void multiply(Product product, std::span<const PetscScalar> x, std::span<PetscScalar> y);
+  void prepare_transpose();
+  /// x and y have the block's sizes.
+  void multiply(Product product, Input x, Output y);
+
+  /// Only if the block is packed: keeps S·diag(d), for y ← y + factor·d∘(B·x).
+  void set_row_scales(Input d);
+  void add_scaled(PetscScalar factor, Input x, Output y);
 
  private:
-  [[nodiscard]] bool is_packed() const { return filled_rows_ * min_rows_per_filled_row <= rows_; }
-  [[nodiscard]] HostMatrix build(const CsrArrays& csr, const bitspmv_build_options& options);
+  [[nodiscard]] Multiplier build(const CsrArrays& csr, const bitspmv_build_options& options);
+  [[nodiscard]] std::unique_ptr<Multiplier> make_picker(std::span<const PetscScalar> values,
+                                                        bool is_updatable) const;
 
-  /// Most of an off-diagonal block's rows are empty. Such a block is packed, which leaves them out
-  /// and saves a pass over y, at the price of an indirect pass over the others.
   static constexpr std::size_t min_rows_per_filled_row = 2;
 
   std::size_t rows_;
   std::size_t cols_;
   std::size_t entries_;
   std::size_t filled_rows_;
-  std::vector<PetscInt> packed_rows_;
-  std::vector<PetscScalar> packed_vector_;
-  /// Kept if the copy is updatable. A comparison is cheap, and relies on no counter of PETSc's.
-  std::vector<PetscInt> offsets_;
-  std::vector<PetscInt> columns_;
+  bool is_packed_;
   bool has_transpose_;
-  HostMatrix matrix_;
+  std::vector<PetscInt> packed_rows_;
+  Buffer packed_vector_;
+  Multiplier matrix_;
+  std::unique_ptr<Multiplier> picker_;
+  std::unique_ptr<Multiplier> scaled_picker_;
 };
 
 }  // namespace bitspmv::petsc

@@ -13,11 +13,6 @@ struct Reported {
   PetscErrorCode code;
 };
 
-struct Refusal {
-  PetscErrorCode code;
-  std::string cause;
-};
-
 PetscErrorCode code_for(bitspmv_status status) {
   switch (status) {
     case BITSPMV_ERROR_BAD_INPUT:

@@ -9,6 +9,11 @@
 
 namespace bitspmv::petsc {
 
+struct Refusal {
+  PetscErrorCode code;
+  std::string cause;
+};
+
 /// Throws if a call to PETSc failed.
 void check(PetscErrorCode code);
 /// Throws if a call to bitspmv failed.

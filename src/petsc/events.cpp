@@ -10,7 +10,8 @@
 namespace bitspmv::petsc {
 namespace {
 
-constexpr const char* names[] = {"BitspmvMult", "BitspmvBuild", "BitspmvUpdate"};
+constexpr const char* names[] = {"BitspmvMult", "BitspmvMatMult", "BitspmvRelax", "BitspmvBuild",
+                                 "BitspmvUpdate"};
 PetscLogEvent numbers[std::size(names)];
 bool are_registered = false;
 

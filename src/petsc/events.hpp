@@ -5,7 +5,7 @@
 
 namespace bitspmv::petsc {
 
-enum class Event { multiply, build, update };
+enum class Event { multiply, multiply_many, relax, build, update };
 
 /// Logs its own lifetime.
 class Logged {

@@ -1,29 +1,10 @@
 #include "petsc/operations.hpp"
 
-#include <bit>
-
 #include "petsc/aij.hpp"
-#include "petsc/errors.hpp"
+#include "petsc/gpu.hpp"
 
 namespace bitspmv::petsc {
 namespace {
-
-// PETSc's type for an entry of the table varies between releases.
-template <class Entry>
-Entry entry_type(PetscErrorCode (*)(Mat, MatOperation, Entry));
-using Entry = decltype(entry_type(MatSetOperation));
-
-template <class Function>
-void get(Mat matrix, MatOperation operation, Function& function) {
-  Entry entry = nullptr;
-  check(MatGetOperation(matrix, operation, &entry));
-  function = std::bit_cast<Function>(entry);
-}
-
-template <class Function>
-void set(Mat matrix, MatOperation operation, Function function) {
-  check(MatSetOperation(matrix, operation, std::bit_cast<Entry>(function)));
-}
 
 Operations operations_of_new(MatType type) {
   Mat matrix = nullptr;
@@ -49,21 +30,30 @@ void Operations::call(Mat matrix, bool transposes, Vec x, Vec y, Vec z) const {
 
 Operations operations_of(Mat matrix) {
   Operations operations;
-  get(matrix, MATOP_MULT, operations.multiply);
-  get(matrix, MATOP_MULT_ADD, operations.multiply_add);
-  get(matrix, MATOP_MULT_TRANSPOSE, operations.transposed);
-  get(matrix, MATOP_MULT_TRANSPOSE_ADD, operations.transposed_add);
+  get_operation(matrix, MATOP_MULT, operations.multiply);
+  get_operation(matrix, MATOP_MULT_ADD, operations.multiply_add);
+  get_operation(matrix, MATOP_MULT_TRANSPOSE, operations.transposed);
+  get_operation(matrix, MATOP_MULT_TRANSPOSE_ADD, operations.transposed_add);
   return operations;
 }
 
 void set_operations(Mat matrix, const Operations& operations) {
-  set(matrix, MATOP_MULT, operations.multiply);
-  set(matrix, MATOP_MULT_ADD, operations.multiply_add);
-  set(matrix, MATOP_MULT_TRANSPOSE, operations.transposed);
-  set(matrix, MATOP_MULT_TRANSPOSE_ADD, operations.transposed_add);
+  set_operation(matrix, MATOP_MULT, operations.multiply);
+  set_operation(matrix, MATOP_MULT_ADD, operations.multiply_add);
+  set_operation(matrix, MATOP_MULT_TRANSPOSE, operations.transposed);
+  set_operation(matrix, MATOP_MULT_TRANSPOSE_ADD, operations.transposed_add);
 }
 
 const Operations& petsc_operations_for(Mat matrix) {
+  // A matrix for the GPU is made only if the program has one, since it starts CUDA.
+  if (memory_of(matrix) == Memory::gpu) {
+    static const Operations on_gpu = operations_of_new(MATSEQAIJCUSPARSE);
+    return on_gpu;
+  }
+  if (gpu::is_supported && has_type(matrix, MATMPIAIJCUSPARSE)) {
+    static const Operations parallel_on_gpu = operations_of_new(MATMPIAIJCUSPARSE);
+    return parallel_on_gpu;
+  }
   static const Operations sequential = operations_of_new(MATSEQAIJ);
   static const Operations parallel = operations_of_new(MATMPIAIJ);
   return type_name(matrix).starts_with("mpi") ? parallel : sequential;

@@ -1,9 +1,39 @@
-// The four products in a matrix's table of operations.
+// A matrix's table of operations, and the four products in it.
 #pragma once
 
 #include <petscmat.h>
 
+#include <bit>
+
+#include "petsc/errors.hpp"
+
 namespace bitspmv::petsc {
+
+// PETSc's type for an entry of the table varies between releases.
+template <class Entry>
+Entry entry_type(PetscErrorCode (*)(Mat, MatOperation, Entry));
+using TableEntry = decltype(entry_type(MatSetOperation));
+
+template <class Function>
+void get_operation(Mat matrix, MatOperation operation, Function& function) {
+  TableEntry entry = nullptr;
+  check(MatGetOperation(matrix, operation, &entry));
+  function = std::bit_cast<Function>(entry);
+}
+
+template <class Function>
+void set_operation(Mat matrix, MatOperation operation, Function function) {
+  check(MatSetOperation(matrix, operation, std::bit_cast<TableEntry>(function)));
+}
+
+/// Puts one of the `StandIns` in place of an operation, if the matrix has it.
+template <class StandIns>
+void surround_operation(Mat matrix, MatOperation operation) {
+  typename StandIns::Function function = nullptr;
+  get_operation(matrix, operation, function);
+  StandIns::put_in(function);
+  set_operation(matrix, operation, function);
+}
 
 struct Operations {
   using Multiply = PetscErrorCode (*)(Mat, Vec x, Vec z);
@@ -23,7 +53,7 @@ struct Operations {
 [[nodiscard]] Operations operations_of(Mat matrix);
 void set_operations(Mat matrix, const Operations& operations);
 
-/// Those that PETSc gives a new MATSEQAIJ or MATMPIAIJ, whichever the matrix is or derives from.
+/// Those that PETSc gives a new matrix of the AIJ type that this one is or derives from.
 [[nodiscard]] const Operations& petsc_operations_for(Mat matrix);
 
 /// The table whose four entries all lead to `Run(matrix, transposes, x, y, z)`.

@@ -1,68 +1,19 @@
-// For a MATMPIAIJ, PETSc's own operation still runs: it exchanges the halo and calls its blocks'
-// operations, which are this library's for the length of that call. So nothing stays on a block
-// that PETSc may replace, or that a preconditioner may borrow.
 #include "petsc/products.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstddef>
+#include <utility>
 
-#include "petsc/errors.hpp"
+#include "petsc/dense_products.hpp"
+#include "petsc/diversion.hpp"
+#include "petsc/gpu.hpp"
 #include "petsc/registry.hpp"
+#include "petsc/stand_ins.hpp"
 
 namespace bitspmv::petsc {
 namespace {
 
-/// While it lives, an attachment does the products of its matrix's blocks.
-class Diversion {
- public:
-  Diversion(Attachment& attachment, const AijBlocks& blocks)
-      : attachment_(attachment), blocks_(blocks) {
-    for (std::size_t i = 0; i < blocks.count; ++i) before_[i] = operations_of(blocks.at[i]);
-    for (std::size_t i = 0; i < blocks.count; ++i) {
-      set_operations(blocks.at[i], operations_that_run<multiply_block>);
-    }
-    current = this;
-  }
-  Diversion(const Diversion&) = delete;
-  Diversion& operator=(const Diversion&) = delete;
-  ~Diversion() {
-    current = nullptr;
-    static_cast<void>(guarded("MatMult", [&] {
-      for (std::size_t i = 0; i < blocks_.count; ++i) set_operations(blocks_.at[i], before_[i]);
-    }));
-  }
-
- private:
-  static PetscErrorCode multiply_block(Mat block, bool transposes, Vec x, Vec y, Vec z) {
-    return guarded("MatMult", [&] {
-      current->attachment_.multiply(block == current->blocks_.at[0] ? 0 : 1, transposes, x, y, z);
-    });
-  }
-
-  static inline thread_local Diversion* current = nullptr;
-
-  Attachment& attachment_;
-  AijBlocks blocks_;
-  std::array<Operations, AijBlocks::max_count> before_;
-};
-
-PetscErrorCode multiply(Mat matrix, bool transposes, Vec x, Vec y, Vec z) {
-  return guarded("MatMult", [&] {
-    const AijBlocks blocks = blocks_of(matrix);
-    // A conversion in place to a subclass keeps the operations that the subclass inherits.
-    if (blocks.count == 0 || (blocks.count > 1 && has_users_product(blocks))) {
-      detach(matrix);
-      return petsc_operations_for(matrix).call(matrix, transposes, x, y, z);
-    }
-
-    Attachment& attachment = attachment_of(matrix);
-    attachment.prepare(matrix, blocks, {.transposes = transposes});
-    if (blocks.count == 1) return attachment.multiply(0, transposes, x, y, z);
-    const Diversion diversion(attachment, blocks);
-    petsc_operations_for(matrix).call(matrix, transposes, x, y, z);
-  });
-}
+PetscErrorCode multiply(Mat matrix, bool transposes, Vec x, Vec y, Vec z);
+constexpr Operations attached_operations = operations_that_run<multiply>;
 
 /// The matrix's operations, with PETSc's own in place of this library's.
 Operations detached_operations(Mat matrix) {
@@ -78,22 +29,97 @@ Operations detached_operations(Mat matrix) {
   return operations;
 }
 
-}  // namespace
-
-const Operations attached_operations = operations_that_run<multiply>;
-
+/// Whether one of the four is neither PETSc's nor this library's.
 bool has_users_product(Mat matrix) {
   return detached_operations(matrix) != petsc_operations_for(matrix);
 }
 
-bool has_users_product(const AijBlocks& blocks) {
-  return std::any_of(blocks.at.begin(), blocks.at.begin() + blocks.count,
-                     [](Mat block) { return has_users_product(block); });
+/// A conversion in place to a subclass keeps the operations that the subclass inherits, and the
+/// user may replace a block's product at any time.
+AijBlocks usable_blocks_of(Mat matrix) {
+  const AijBlocks blocks = blocks_of(matrix);
+  return blocks.count > 1 && std::ranges::any_of(blocks.all(), has_users_product) ? AijBlocks{}
+                                                                                  : blocks;
+}
+
+PetscErrorCode multiply(Mat matrix, bool transposes, Vec x, Vec y, Vec z) {
+  return guarded("MatMult", [&] {
+    const AijBlocks blocks = usable_blocks_of(matrix);
+    if (blocks.count == 0) {
+      detach(matrix);
+      return petsc_operations_for(matrix).call(matrix, transposes, x, y, z);
+    }
+
+    Attachment& attachment = attachment_of(matrix);
+    using enum Attachment::Use;
+    attachment.prepare(matrix, blocks, transposes ? transposed_products : products);
+    if (blocks.count == 1) return attachment.multiply(0, transposes, x, y, z);
+    const Diversion diversion(attachment, blocks);
+    petsc_operations_for(matrix).call(matrix, transposes, x, y, z);
+  });
+}
+
+void take_over_operations(Mat matrix) {
+  set_operations(matrix, attached_operations);
+  watch_dense_products(matrix);
+}
+
+// MatBindToCPU gives a sequential matrix PETSc's products again.
+void bind_and_stay(PetscErrorCode (*bind)(Mat, PetscBool), Mat matrix, PetscBool to_cpu) {
+  const bool was_attached = is_attached(matrix);
+  check(bind(matrix, to_cpu));
+  if (was_attached) take_over_operations(matrix);
+}
+
+}  // namespace
+
+std::optional<Refusal> obstacle_in(Mat matrix) {
+  MatFactorType factor = MAT_FACTOR_NONE;
+  check(MatGetFactorType(matrix, &factor));
+  if (factor != MAT_FACTOR_NONE) return Refusal{PETSC_ERR_ARG_WRONGSTATE, "the matrix is factored"};
+  const AijBlocks blocks = blocks_of(matrix);
+  if (blocks.count == 0) {
+    const std::string types = gpu::is_supported ? "aij or aijcusparse" : "aij";
+    return Refusal{PETSC_ERR_SUP, "the matrix and its blocks must be " + types + "; its type is " +
+                                      type_name(matrix)};
+  }
+  if (has_users_product(matrix) || std::ranges::any_of(blocks.all(), has_users_product)) {
+    return Refusal{PETSC_ERR_SUP,
+                   "a product of the matrix or of a block has been replaced with MatSetOperation"};
+  }
+  return std::nullopt;
+}
+
+void attach(Mat matrix, std::unique_ptr<Attachment> attachment) {
+  store_attachment(matrix, std::move(attachment));
+  take_over_operations(matrix);
+  surround_operation<StandIns<bind_and_stay>>(matrix, MATOP_BIND_TO_CPU);
 }
 
 void detach(Mat matrix) {
   set_operations(matrix, detached_operations(matrix));
   remove_attachment(matrix);
+}
+
+AijBlocks attached_blocks_of(Mat matrix) {
+  if (operations_of(matrix).multiply != attached_operations.multiply) return {};
+  return usable_blocks_of(matrix);
+}
+
+bool can_relax(Mat matrix) {
+  if (!is_attached(matrix)) return false;
+  PetscBool is_congruent = PETSC_FALSE;
+  check(MatHasCongruentLayouts(matrix, &is_congruent));
+  return is_congruent == PETSC_TRUE;
+}
+
+void relax(Mat matrix, const Sweep& sweep, Vec x, Vec y) {
+  const AijBlocks blocks = blocks_of(matrix);
+  Attachment& attachment = attachment_of(matrix);
+  attachment.prepare(matrix, blocks, Attachment::Use::sweeps);
+  if (blocks.count == 1) return attachment.relax(sweep, x, y);
+  const Diversion diversion(attachment, blocks, &sweep);
+  petsc_operations_for(matrix).call(matrix, false, x, nullptr, y);
 }
 
 }  // namespace bitspmv::petsc

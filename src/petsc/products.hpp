@@ -1,17 +1,27 @@
 // The operations that stand in for PETSc's on an attached matrix.
 #pragma once
 
-#include "petsc/aij.hpp"
-#include "petsc/operations.hpp"
+#include <memory>
+#include <optional>
+
+#include "petsc/attachment.hpp"
+#include "petsc/errors.hpp"
 
 namespace bitspmv::petsc {
 
-extern const Operations attached_operations;
+/// Why the matrix cannot be attached, whether it is assembled or not.
+[[nodiscard]] std::optional<Refusal> obstacle_in(Mat matrix);
 
-/// Whether one of the four is neither PETSc's nor this library's.
-[[nodiscard]] bool has_users_product(Mat matrix);
-[[nodiscard]] bool has_users_product(const AijBlocks& blocks);
-
+/// There must be no obstacle. The copies that the attachment lacks are built on first use.
+void attach(Mat matrix, std::unique_ptr<Attachment> attachment);
 void detach(Mat matrix);
+
+/// The blocks of a matrix whose MatMult is this library's. Any other matrix has none.
+[[nodiscard]] AijBlocks attached_blocks_of(Mat matrix);
+[[nodiscard]] inline bool is_attached(Mat matrix) { return attached_blocks_of(matrix).count > 0; }
+
+/// Whether the matrix is attached, and square with its rows and columns spread alike.
+[[nodiscard]] bool can_relax(Mat matrix);
+void relax(Mat matrix, const Sweep& sweep, Vec x, Vec y);
 
 }  // namespace bitspmv::petsc

@@ -1,11 +1,8 @@
 #include "petsc/registry.hpp"
 
 #include <mutex>
-#include <type_traits>
 #include <unordered_map>
 #include <utility>
-
-#include "petsc/errors.hpp"
 
 namespace bitspmv::petsc {
 namespace {
@@ -17,32 +14,6 @@ constexpr const char* key = "bitspmv_attachment";
 // like MatDestroy from here, so the small account stays until the address is attached again.
 std::unordered_map<Mat, std::shared_ptr<Account>> accounts;
 std::mutex accounts_mutex;
-
-#if PETSC_VERSION_GE(3, 23, 0)
-// The parameter is the pointer's address, whose declared type varies between releases.
-template <class Address>
-PetscErrorCode destroy(Address address) {
-  delete *static_cast<Attachment**>(static_cast<void*>(address));
-  return PetscErrorCode{};
-}
-void set_destructor(PetscContainer container) {
-  check(PetscContainerSetCtxDestroy(container, destroy));
-}
-#else
-PetscErrorCode destroy(void* attachment) {
-  delete static_cast<Attachment*>(attachment);
-  return PetscErrorCode{};
-}
-void set_destructor(PetscContainer container) {
-  check(PetscContainerSetUserDestroy(container, destroy));
-}
-#endif
-
-struct DestroyContainer {
-  void operator()(PetscContainer container) const {
-    static_cast<void>(PetscContainerDestroy(&container));
-  }
-};
 
 /// A matrix that got its operations from another one has the default options.
 std::shared_ptr<Account> account_at(Mat matrix) {
@@ -60,34 +31,25 @@ void keep_account(Mat matrix, const std::shared_ptr<Account>& account) {
 
 void store_attachment(Mat matrix, std::unique_ptr<Attachment> attachment) {
   const std::shared_ptr<Account> account = attachment->account();
-  PetscContainer container = nullptr;
-  check(PetscContainerCreate(PETSC_COMM_SELF, &container));
-  const std::unique_ptr<std::remove_pointer_t<PetscContainer>, DestroyContainer> owner(container);
-  set_destructor(container);
-  check(PetscContainerSetPointer(container, attachment.release()));
-  check(PetscObjectCompose(as_object(matrix), key, as_object(container)));
+  set_companion(as_object(matrix), key, std::move(attachment));
   keep_account(matrix, account);
 }
 
 void remove_attachment(Mat matrix) {
-  check(PetscObjectCompose(as_object(matrix), key, nullptr));
+  set_companion(as_object(matrix), key, nullptr);
   const std::lock_guard lock(accounts_mutex);
   accounts.erase(matrix);
 }
 
 Attachment& attachment_of(Mat matrix) {
-  PetscObject container = nullptr;
-  check(PetscObjectQuery(as_object(matrix), key, &container));
-  if (container == nullptr) {
+  auto* const found = static_cast<Attachment*>(find_companion(as_object(matrix), key));
+  if (found == nullptr) {
     store_attachment(matrix, std::make_unique<Attachment>(account_at(matrix)));
     return attachment_of(matrix);
   }
-  void* attachment = nullptr;
-  check(PetscContainerGetPointer(reinterpret_cast<PetscContainer>(container), &attachment));
-  Attachment& found = *static_cast<Attachment*>(attachment);
   // MatHeaderReplace moves an attachment to another address.
-  keep_account(matrix, found.account());
-  return found;
+  keep_account(matrix, found->account());
+  return *found;
 }
 
 }  // namespace bitspmv::petsc

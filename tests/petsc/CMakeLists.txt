@@ -29,12 +29,16 @@ endfunction()
 
 add_library(bitspmv_petsc_cases OBJECT
   changes_test.cpp
+  dense_test.cpp
+  device_test.cpp
   lifetime_test.cpp
   main.cpp
   matrices.cpp
+  multigrid_test.cpp
   products_test.cpp
   refusal_test.cpp
   reuse_test.cpp
+  smoother_test.cpp
   solvers_test.cpp
   twins.cpp)
 bitspmv_configure_target(bitspmv_petsc_cases)
@@ -49,6 +53,15 @@ foreach(ranks 1 2 3)
   bitspmv_add_mpi_test(cpu_${ranks} cpu ${ranks} bitspmv-petsc-tests cpu ${arguments})
 endforeach()
 bitspmv_add_mpi_test(gpu gpu 3 bitspmv-petsc-tests gpu ${arguments})
+file(STRINGS ${BITSPMV_PETSC_CONFIGURATION} petsc_has_cuda REGEX "define PETSC_HAVE_CUDA ")
+if(petsc_has_cuda)
+  foreach(ranks 1 2)
+    bitspmv_add_mpi_test(cusparse_${ranks} gpu ${ranks} bitspmv-petsc-tests cusparse ${arguments}
+                         -use_gpu_aware_mpi 0)
+  endforeach()
+else()
+  bitspmv_skip_test(Petsc.cusparse "this PETSc has no CUDA; scripts/test-petsc-gpu gets one")
+endif()
 
 if(TARGET bitspmv_emulated)
   bitspmv_add_test_program(bitspmv-emulated-petsc-tests)
@@ -56,7 +69,7 @@ if(TARGET bitspmv_emulated)
                         PRIVATE bitspmv_petsc_cases bitspmv_petsc_objects bitspmv_emulated)
   # The emulator is slow, so these are the cases in which the device matters.
   bitspmv_add_mpi_test(emulated emulated 2 bitspmv-emulated-petsc-tests gpu ${arguments}
-    --gtest_filter=Products.Banded/*:Products.EveryRow*/even:Products.AnyShape/even:Upkeep.TheOptions*)
+    --gtest_filter=Products.Banded/*:Products.EveryRow*/even:Products.AnyShape/even:Upkeep.TheOptions*:Smoothing.TwoSteps*/even:Dense.Gaps*/even)
 endif()
 
 foreach(ranks 1 2 3)
@@ -69,6 +82,27 @@ foreach(ranks 1 2 3)
                        -file ${PROJECT_SOURCE_DIR}/matrices/grid5-56.mtx -pc_type bjacobi)
 endforeach()
 
+if(BUILD_SHARED_LIBS)
+  bitspmv_add_test_program(bitspmv-petsc-unaware unaware.cpp)
+  target_link_libraries(bitspmv-petsc-unaware PRIVATE bitspmv::petsc_dependencies)
+  function(bitspmv_add_plugin_test name label ranks)
+    bitspmv_add_whole_test(Petsc.${name} ${label} ${CMAKE_CURRENT_SOURCE_DIR}/check-plugin
+      $<TARGET_LINKER_FILE:bitspmv_petsc> ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks}
+      $<TARGET_FILE:bitspmv-petsc-unaware> ${ARGN})
+    set_property(TEST Petsc.${name} APPEND PROPERTY ENVIRONMENT ${mpi_environment})
+  endfunction()
+  foreach(ranks 1 2)
+    bitspmv_add_plugin_test(plugin_${ranks} cpu ${ranks})
+    if(petsc_has_cuda)
+      bitspmv_add_plugin_test(cusparse_plugin_${ranks} gpu ${ranks} -dm_mat_type aijcusparse
+                              -dm_vec_type cuda -use_gpu_aware_mpi 0)
+    endif()
+  endforeach()
+else()
+  bitspmv_skip_test(Petsc.plugin "the build has no shared libraries")
+endif()
+
 if(TARGET bitspmv-petsc-bench)
   bitspmv_add_mpi_test(bench cpu 2 bitspmv-petsc-bench grid27:9 hex3:5,random)
+  bitspmv_add_mpi_test(bench_solve cpu 2 bitspmv-petsc-bench --solve gamg grid7:16)
 endif()

@@ -1,4 +1,5 @@
-// The entry point of the PETSc tests, under mpiexec. The argument names the device: cpu or gpu.
+// The entry point of the PETSc tests, under mpiexec. The argument says where the products run: cpu,
+// gpu for host matrices on a GPU, or cusparse for matrices and vectors that PETSc has there.
 #include <gtest/gtest.h>
 
 #include <cstdlib>
@@ -11,6 +12,7 @@ namespace bitspmv::test {
 namespace {
 
 int device = BITSPMV_DEVICE_CPU;
+bool wants_cusparse = false;
 
 bool gpu_is_required() {
   const char* const setting = std::getenv("BITSPMV_REQUIRE_GPU");
@@ -19,7 +21,8 @@ bool gpu_is_required() {
 
 int run(std::string_view device_name) {
   if (device_name == "gpu") device = BITSPMV_DEVICE_CUDA;
-  if (device == BITSPMV_DEVICE_CUDA && bitspmv_gpu_count() == 0) {
+  wants_cusparse = device_name == "cusparse";
+  if (device_name != "cpu" && bitspmv_gpu_count() == 0) {
     std::cout << "there is no usable GPU\n";
     return gpu_is_required() ? EXIT_FAILURE : BITSPMV_SKIP_STATUS;
   }
@@ -31,6 +34,8 @@ int run(std::string_view device_name) {
 }
 
 }  // namespace
+
+bool uses_cusparse() { return wants_cusparse; }
 
 bitspmv_build_options device_options() {
   bitspmv_build_options options = BITSPMV_BUILD_OPTIONS_INIT;

@@ -1,9 +1,11 @@
 #include "tests/petsc/matrices.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cstdint>
 #include <cstdlib>
 #include <numeric>
+#include <sstream>
 
 namespace bitspmv::test {
 namespace {
@@ -48,6 +50,31 @@ int ranks() {
   return result;
 }
 
+std::string type_for(const std::string& host_type) {
+  if (!uses_cusparse()) return host_type;
+  return host_type + (host_type.ends_with("aij") ? "cusparse" : "cuda");
+}
+
+Options::Options(const std::string& options) {
+  ok(PetscOptionsInsertString(nullptr, options.c_str()));
+  std::istringstream words(options);
+  for (std::string word; words >> word;) {
+    if (word.starts_with('-') && std::isalpha(word[1]) != 0) names_.push_back(word);
+  }
+}
+
+Options::~Options() {
+  for (const std::string& name : names_) ok(PetscOptionsClearValue(nullptr, name.c_str()));
+}
+
+int times_logged(const char* name) {
+  PetscLogEvent event = 0;
+  ok(PetscLogEventGetId(name, &event));
+  PetscEventPerfInfo info{};
+  ok(PetscLogEventGetPerfInfo(0, event, &info));
+  return info.count;
+}
+
 Recipe Recipe::with_seed(int other) const {
   Recipe result = *this;
   result.seed = other;
@@ -77,7 +104,7 @@ OwnedMat make_matrix(const Recipe& recipe) {
   ok(MatCreate(PETSC_COMM_WORLD, matrix.address()));
   ok(MatSetSizes(matrix, local_size(recipe.layout, recipe.rows),
                  local_size(recipe.layout, recipe.cols), recipe.rows, recipe.cols));
-  ok(MatSetType(matrix, recipe.layout == Layout::even ? MATAIJ : MATMPIAIJ));
+  ok(MatSetType(matrix, type_for(recipe.layout == Layout::even ? MATAIJ : MATMPIAIJ).c_str()));
   preallocate(matrix, recipe);
   fill(matrix, recipe);
   return matrix;
@@ -146,6 +173,23 @@ Entries local_entries(Mat matrix) {
   return entries;
 }
 
+OwnedMat make_laplacian(Layout layout, PetscInt side, bool is_uneven) {
+  OwnedMat a = make_matrix({.layout = layout,
+                            .rows = side * side,
+                            .cols = side * side,
+                            .diagonals = {-side, -1, 0, 1, side}});
+  const Entries entries = local_entries(a);
+  for (std::size_t k = 0; k < entries.rows.size(); ++k) {
+    const PetscInt i = entries.rows[k];
+    const PetscInt j = entries.columns[k];
+    const PetscReal link = i / side == j / side || i % side == j % side ? -1 : 0;
+    const PetscReal diagonal = 4 + (is_uneven ? static_cast<PetscReal>(i % 7) / 8 : 0);
+    ok(MatSetValue(a, i, j, i == j ? diagonal : link, INSERT_VALUES));
+  }
+  assemble(a);
+  return a;
+}
+
 Csr<PetscScalar> gather(Mat matrix) {
   MPI_Comm communicator = PetscObjectComm(reinterpret_cast<PetscObject>(matrix));
   PetscInt rows = 0;
@@ -175,7 +219,7 @@ std::vector<PetscScalar> gather(Vec vector) {
 
 bool is_parallel(Mat matrix) {
   PetscBool answer = PETSC_FALSE;
-  ok(PetscObjectTypeCompare(reinterpret_cast<PetscObject>(matrix), MATMPIAIJ, &answer));
+  ok(PetscObjectBaseTypeCompare(reinterpret_cast<PetscObject>(matrix), MATMPIAIJ, &answer));
   return answer == PETSC_TRUE;
 }
 

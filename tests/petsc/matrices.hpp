@@ -1,6 +1,7 @@
 // Small PETSc matrices and vectors of small integers, spread over all ranks.
 #pragma once
 
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -15,6 +16,10 @@ void ok(PetscErrorCode code);
 [[nodiscard]] int ranks();
 /// The defaults, on the device that this run tests.
 [[nodiscard]] bitspmv_build_options device_options();
+/// Whether this run's matrices are of type aijcusparse.
+[[nodiscard]] bool uses_cusparse();
+/// "aij" or "dense", with "seq" or "mpi" before it or not, as this run's type.
+[[nodiscard]] std::string type_for(const std::string& host_type);
 
 template <class Handle, PetscErrorCode (*Destroy)(Handle*)>
 class Owned {
@@ -36,6 +41,22 @@ class Owned {
 };
 using OwnedMat = Owned<Mat, MatDestroy>;
 using OwnedVec = Owned<Vec, VecDestroy>;
+using OwnedKsp = Owned<KSP, KSPDestroy>;
+
+/// Has these in PETSc's options database while it lives.
+class Options {
+ public:
+  explicit Options(const std::string& options);
+  Options(const Options&) = delete;
+  Options& operator=(const Options&) = delete;
+  ~Options();
+
+ private:
+  std::vector<std::string> names_;
+};
+
+/// How often this rank has logged an event, which must have been registered.
+[[nodiscard]] int times_logged(const char* name);
 
 enum class Layout {
   even,       ///< a MATSEQAIJ on one rank
@@ -78,6 +99,9 @@ struct Entries {
   std::vector<PetscScalar> values;
 };
 [[nodiscard]] Entries local_entries(Mat matrix);
+
+/// The 5-point Laplacian on a square grid, whose diagonal varies if it is `uneven`.
+[[nodiscard]] OwnedMat make_laplacian(Layout layout, PetscInt side, bool is_uneven = false);
 
 /// The whole of it, on every rank.
 [[nodiscard]] Csr<PetscScalar> gather(Mat matrix);

@@ -94,6 +94,7 @@ TEST_P(Products, TheResultForgetsItsOldNorm) {
 }
 
 TEST_P(Products, LogAsManyFlopsAsPetsc) {
+  if (uses_cusparse()) GTEST_SKIP() << "PETSc counts them otherwise on a GPU";
   const Twins twins(recipe);
   const OwnedVec x = make_vector(twins.plain, false, 1);
   const OwnedVec z = make_vector(twins.plain, true, 2);
@@ -113,14 +114,6 @@ TEST_P(Products, LogAsManyFlopsAsPetsc) {
     return totals;
   };
   EXPECT_EQ(flops(twins.ours), flops(twins.plain));
-}
-
-int times_logged(const char* name) {
-  PetscLogEvent event = 0;
-  ok(PetscLogEventGetId(name, &event));
-  PetscEventPerfInfo info{};
-  ok(PetscLogEventGetPerfInfo(0, event, &info));
-  return info.count;
 }
 
 TEST_P(Products, BuildOnceAndTheTransposeOnDemand) {

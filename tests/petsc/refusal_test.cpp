@@ -131,7 +131,20 @@ TEST_P(Refusals, BadOptionsLeaveTheMatrixAsItWas) {
   EXPECT_EQ(counts_of(twins.plain).builds, 0);
 }
 
+TEST(SolverRefusals, BadOptionsAreFoundBeforeThereIsAMatrix) {
+  OwnedKsp solver;
+  ok(KSPCreate(PETSC_COMM_WORLD, solver.address()));
+  bitspmv_build_options given = device_options();
+  given.blocks = 9;
+  expect_error(PETSC_ERR_ARG_WRONG, "unknown value 9",
+               [&] { return bitspmv_petsc_attach_solver(solver, &given); });
+  const Options options("-bitspmv_threads -3");
+  expect_error(PETSC_ERR_ARG_WRONG, "threads",
+               [&] { return bitspmv_petsc_attach_solver(solver, nullptr); });
+}
+
 TEST_P(Refusals, ValuesThatChangedBehindPetscsBack) {
+  if (uses_cusparse()) GTEST_SKIP() << "values on a GPU are not sampled";
   recipe.rows = recipe.cols = 2000;
   const Twins twins(recipe);
   const OwnedVec x = make_vector(twins.ours, false, 1);
@@ -165,6 +178,8 @@ TEST_P(Refusals, NullPointers) {
   const char* const cause = "null pointer";
   expect_no_attach(PETSC_ERR_ARG_WRONG, cause, nullptr);
   expect_error(PETSC_ERR_ARG_WRONG, cause, [] { return bitspmv_petsc_detach(nullptr); });
+  expect_error(PETSC_ERR_ARG_WRONG, cause,
+               [] { return bitspmv_petsc_attach_solver(nullptr, nullptr); });
   expect_error(PETSC_ERR_ARG_WRONG, cause,
                [&] { return bitspmv_petsc_get_counts(nullptr, &counts); });
   expect_error(PETSC_ERR_ARG_WRONG, cause,

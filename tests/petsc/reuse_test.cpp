@@ -26,8 +26,9 @@ TEST_P(Reuse, Transpose) {
 }
 
 TEST_P(Reuse, Convert) {
-  const MatType type = is_parallel(source) ? MATMPIAIJ : MATSEQAIJ;
-  expect_noticed([&](MatReuse reuse, Mat* a) { return MatConvert(source, type, reuse, a); });
+  const std::string type = type_for(is_parallel(source) ? MATMPIAIJ : MATSEQAIJ);
+  expect_noticed(
+      [&](MatReuse reuse, Mat* a) { return MatConvert(source, type.c_str(), reuse, a); });
 }
 
 TEST_P(Reuse, MatMatMult) {

@@ -11,26 +11,9 @@ namespace {
 constexpr PetscInt side = 24;
 const PetscReal tolerance = std::sqrt(PETSC_MACHINE_EPSILON);
 
-/// The 5-point Laplacian.
-OwnedMat make_laplacian(Layout layout) {
-  OwnedMat a = make_matrix({.layout = layout,
-                            .rows = side * side,
-                            .cols = side * side,
-                            .diagonals = {-side, -1, 0, 1, side}});
-  const Entries entries = local_entries(a);
-  for (std::size_t k = 0; k < entries.rows.size(); ++k) {
-    const PetscInt i = entries.rows[k];
-    const PetscInt j = entries.columns[k];
-    const PetscReal link = i / side == j / side || i % side == j % side ? -1 : 0;
-    ok(MatSetValue(a, i, j, i == j ? 4 : link, INSERT_VALUES));
-  }
-  assemble(a);
-  return a;
-}
-
 /// The iterations of two solves, between which the matrix changes under the solver.
 std::vector<PetscInt> solve_twice(Mat a, Mat judge, KSPType method, PCType preconditioner) {
-  Owned<KSP, KSPDestroy> solver;
+  OwnedKsp solver;
   ok(KSPCreate(PETSC_COMM_WORLD, solver.address()));
   ok(KSPSetOperators(solver, a, a));
   ok(KSPSetType(solver, method));
@@ -62,7 +45,7 @@ std::vector<PetscInt> solve_twice(Mat a, Mat judge, KSPType method, PCType preco
 class Solvers : public EachLayout {
  protected:
   static void expect_same_iterations(KSPType method, PCType preconditioner) {
-    const auto make = [] { return make_laplacian(GetParam()); };
+    const auto make = [] { return make_laplacian(GetParam(), side); };
     const Twins twins(make);
     const auto ours = solve_twice(twins.ours, make(), method, preconditioner);
     const auto plain = solve_twice(twins.plain, make(), method, preconditioner);

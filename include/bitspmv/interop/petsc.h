@@ -1,11 +1,11 @@
 /* The products of a PETSc AIJ matrix through bitspmv, for C and C++. Link bitspmv::petsc.
  *
- * PETSc keeps the partitioning, the halo exchange and the solvers. None of these calls
- * communicates, and each reports a failure through PETSc's error handler. */
+ * PETSc keeps the partitioning, the halo exchange and the solvers. Each call reports a failure
+ * through PETSc's error handler, and only bitspmv_petsc_attach_solver communicates. */
 #ifndef BITSPMV_INTEROP_PETSC_H
 #define BITSPMV_INTEROP_PETSC_H
 
-#include <petscmat.h>
+#include <petscksp.h>
 
 #include "bitspmv/bitspmv.h"
 
@@ -13,14 +13,24 @@
 extern "C" {
 #endif
 
-/* From here on MatMult, MatMultAdd, MatMultTranspose and MatMultTransposeAdd multiply this rank's
- * blocks with bitspmv. `matrix` is an assembled MATSEQAIJ or MATMPIAIJ, and stays one. bitspmv
- * keeps a copy of each block, which follows every change that PETSc knows of, until MatDestroy.
+/* From here on MatMult, MatMultAdd, their transposes and MatMatMult with a dense matrix multiply
+ * this rank's blocks with bitspmv. `matrix` is assembled, is of type aij or aijcusparse, and keeps
+ * that type. bitspmv keeps a copy of each block, which follows every change that PETSc knows of,
+ * until MatDestroy.
  *
  * Null options are the defaults, but `threads` = 0 means one thread here: the ranks have the cores.
- * `stream` is ignored. A second call replaces the options. After a failure the matrix multiplies as
- * it did before. */
+ * `stream` is ignored, and so are `device` and `ordinal` while PETSc has the matrix on a GPU. A
+ * second call replaces the options. After a failure the matrix multiplies as it did before. */
 PetscErrorCode bitspmv_petsc_attach(Mat matrix, const bitspmv_build_options* options);
+
+/* Attaches the solver's operator, and the operator, interpolation and restriction of each multigrid
+ * level, now and whenever the solver is set up again. Those that are too small to gain, or of
+ * another type, stay PETSc's. With -bitspmv_fuse, each step of Chebyshev with Jacobi takes one
+ * pass.
+ *
+ * Every rank of the solver calls it, before or after the set-up. Null options are read from
+ * -bitspmv_*. A second call replaces the options. */
+PetscErrorCode bitspmv_petsc_attach_solver(KSP solver, const bitspmv_build_options* options);
 
 /* Gives the products back to PETSc and frees the copies. Any other matrix is left as it is. */
 PetscErrorCode bitspmv_petsc_detach(Mat matrix);
