@@ -17,6 +17,11 @@ bitspmv_install_library(bitspmv static static)
 if(BUILD_SHARED_LIBS)
   bitspmv_install_library(bitspmv_shared shared bitspmv)
 endif()
+bitspmv_install_library(bitspmv_c c c)
+
+if(BITSPMV_HAS_FORTRAN)
+  include(${CMAKE_CURRENT_LIST_DIR}/InstallFortran.cmake)
+endif()
 
 if(BITSPMV_HAS_PETSC)
   bitspmv_install_library(bitspmv_petsc petsc petsc)

@@ -11,7 +11,8 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc 2>/dev/null || getconf _NPROCESSORS_O
 
 essential_packages=(g++ cmake make libgtest-dev libgmock-dev)
 bench_packages=(libbenchmark-dev libcli11-dev libeigen3-dev nlohmann-json3-dev)
-optional_packages=(zlib1g-dev libarchive-dev libspectra-dev git ninja-build pkg-config python3)
+optional_packages=(zlib1g-dev libarchive-dev libspectra-dev gfortran git ninja-build pkg-config
+  python3)
 
 say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
 fail() {
@@ -29,6 +30,7 @@ has_header() {
 has_package() {
   case $1 in
     g++) has_command "${CXX:-c++}" ;;
+    gfortran) has_command "${FC:-gfortran}" ;;
     make) has_command make || has_command ninja ;;
     ninja-build) has_command ninja ;;
     libarchive-dev) has_header archive.h ;;

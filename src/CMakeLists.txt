@@ -50,6 +50,12 @@ endfunction()
 bitspmv_add_library(bitspmv STATIC)
 add_library(bitspmv::static ALIAS bitspmv)
 
+# bitspmv::bitspmv without its demand for C++20.
+add_library(bitspmv_c INTERFACE)
+add_library(bitspmv::c ALIAS bitspmv_c)
+target_include_directories(bitspmv_c INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(bitspmv_c INTERFACE $<LINK_ONLY:bitspmv::bitspmv>)
+
 if(NOT BUILD_SHARED_LIBS)
   add_library(bitspmv::bitspmv ALIAS bitspmv)
   return()

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <span>
 
+#include "bitspmv/detail/require_cxx20.hpp"
+
 namespace bitspmv {
 
 enum class Order {

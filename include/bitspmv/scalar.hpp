@@ -5,6 +5,8 @@
 #include <concepts>
 #include <type_traits>
 
+#include "bitspmv/detail/require_cxx20.hpp"
+
 namespace bitspmv {
 namespace detail {
 struct MatrixAccess;

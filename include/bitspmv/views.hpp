@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <span>
 
+#include "bitspmv/detail/require_cxx20.hpp"
+
 namespace bitspmv {
 
 template <class I>

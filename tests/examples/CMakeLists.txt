@@ -3,6 +3,12 @@ foreach(example first_product from_c newton pagerank)
   bitspmv_add_whole_test(Example.${example} cpu example_${example})
 endforeach()
 
+if(TARGET example_from_fortran)
+  bitspmv_add_whole_test(Example.from_fortran cpu example_from_fortran)
+else()
+  bitspmv_skip_test(Example.from_fortran "the build has no Fortran")
+endif()
+
 # A positive definite matrix with an uneven diagonal, small enough for the emulator.
 set(size 150)
 math(EXPR entries "2 * ${size} - 1")

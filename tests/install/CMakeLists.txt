@@ -11,6 +11,7 @@ function(bitspmv_add_install_test case)
   else()
     bitspmv_add_whole_test(Install.${case} install
       ${CMAKE_COMMAND} -E env CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER}
+      FC=${CMAKE_Fortran_COMPILER}
       ${CMAKE_CURRENT_SOURCE_DIR}/check ${case} ${PROJECT_BINARY_DIR})
     # Installing writes a manifest into the build folder.
     set_tests_properties(Install.${case} PROPERTIES RESOURCE_LOCK install)
@@ -19,6 +20,8 @@ endfunction()
 
 bitspmv_add_install_test(cmake)
 bitspmv_add_install_test(pkg_config NEEDS BITSPMV_PKG_CONFIG OR_ELSE "pkg-config is missing")
+bitspmv_add_install_test(older_cxx)
+bitspmv_add_install_test(fortran NEEDS BITSPMV_HAS_FORTRAN OR_ELSE "the build has no Fortran")
 bitspmv_add_install_test(exports NEEDS BUILD_SHARED_LIBS OR_ELSE "there is no shared library")
 bitspmv_add_install_test(petsc NEEDS BITSPMV_HAS_PETSC OR_ELSE "the build has no PETSc")
 bitspmv_add_install_test(archive)

@@ -1,5 +1,6 @@
-# A user's project in one LANGUAGE, C or CXX, that builds SOURCE. It takes the library from the git
-# REPOSITORY if that is set, and otherwise finds the installed package, with its COMPONENTS.
+# A user's project in one LANGUAGE, C, CXX or Fortran. It takes the library from the git REPOSITORY if
+# that is set, and otherwise finds the installed package, with its COMPONENTS. For each of the
+# package's TARGETS, it builds SOURCE into a program of that name.
 cmake_minimum_required(VERSION 3.25)
 project(consumer LANGUAGES ${LANGUAGE})
 
@@ -17,9 +18,8 @@ else()
   find_package(bitspmv REQUIRED ${COMPONENTS})
 endif()
 
-add_executable(app ${SOURCE})
-if(COMPONENTS)
-  target_link_libraries(app PRIVATE bitspmv::${COMPONENTS})
-else()
-  target_link_libraries(app PRIVATE bitspmv::bitspmv)
-endif()
+foreach(target IN LISTS TARGETS)
+  add_executable(app_${target} ${SOURCE})
+  set_target_properties(app_${target} PROPERTIES OUTPUT_NAME ${target})
+  target_link_libraries(app_${target} PRIVATE bitspmv::${target})
+endforeach()
