@@ -157,15 +157,17 @@ contains
     lowest = transfer(array%first, lowest) - before_first*word_bytes
     call c_f_pointer(transfer(lowest, array%first), memory, [sum(abs(reach)) + size(packed, 1)])
     do j = 1, array%extents(2)
-      do i = 1, array%extents(1)
-        place = before_first + (i - 1)*steps(1) + (j - 1)*steps(2)
-        do word = 1, size(packed, 1)
-          if (is_packing) then
-            packed(word, i, j) = memory(place + word)
-          else
-            memory(place + word) = packed(word, i, j)
-          end if
-        end do
+      do word = 1, size(packed, 1)
+        place = before_first + (j - 1)*steps(2) + word
+        if (is_packing) then
+          do i = 1, array%extents(1)
+            packed(word, i, j) = memory(place + (i - 1)*steps(1))
+          end do
+        else
+          do i = 1, array%extents(1)
+            memory(place + (i - 1)*steps(1)) = packed(word, i, j)
+          end do
+        end if
       end do
     end do
   end subroutine

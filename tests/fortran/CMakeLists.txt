@@ -8,6 +8,10 @@ add_library(bitspmv_fortran_cases OBJECT harness.F90 handles_test.f90 refusal_te
                                          typed_test.F90 main.f90)
 bitspmv_configure_target(bitspmv_fortran_cases)
 target_compile_options(bitspmv_fortran_cases PRIVATE -O0)
+if(BITSPMV_SANITIZE)
+  # The module is sanitized. The cases would take five times as long to compile.
+  target_compile_options(bitspmv_fortran_cases PRIVATE -fno-sanitize=all)
+endif()
 target_compile_definitions(bitspmv_fortran_cases PRIVATE
   SKIP_STATUS=${bitspmv_skip_status} EXPECTED_VERSION="${PROJECT_VERSION}")
 target_link_libraries(bitspmv_fortran_cases PRIVATE bitspmv::fortran)

@@ -52,6 +52,11 @@ contains
     call bitspmv_destroy(copy)
     call check(value_of(a) == 3, "an old copy destroys no later matrix")
 
+    copy = a
+    copy = bitspmv_matrix()
+    call bitspmv_destroy(copy)
+    call check(value_of(a) == 3, "a variable that was reset names no matrix")
+
     allocate (list(1), source=a)
     list = [list, holding(4)]
     call check(value_of(list(1)) == 3, "a list that grew keeps its matrices")
