@@ -22,13 +22,13 @@ module bitspmv_detail_handles
 
   type :: bitspmv_matrix
     private
-    type(ticket) :: ticket
-    type(matrix_handle) :: handle
+    type(ticket) :: life = ticket()
+    type(matrix_handle) :: handle = matrix_handle()
   end type
 
   type :: bitspmv_workspace
     private
-    type(ticket) :: ticket
+    type(ticket) :: life = ticket()
     type(c_ptr) :: address = c_null_ptr
   end type
 
@@ -42,15 +42,15 @@ contains
     integer :: stat
 
     a%handle = matrix
-    call issue(a%ticket, stat)
+    call issue(a%life, stat)
     call check_allocation(outcome, stat, "the matrix")
     if (stat /= 0) call c_destroy(matrix%address)
   end subroutine
 
   impure elemental subroutine bitspmv_destroy(a)
     type(bitspmv_matrix), intent(inout) :: a
-    if (.not. is_valid(a%ticket)) return
-    call cancel(a%ticket)
+    if (.not. is_valid(a%life)) return
+    call cancel(a%life)
     call c_destroy(a%handle%address)
   end subroutine
 
@@ -66,7 +66,7 @@ contains
     call open_matrix(a, matrix, outcome)
     if (is_ok(outcome)) call record(outcome, c_workspace_create(matrix%address, workspace%address))
     if (is_ok(outcome)) then
-      call issue(workspace%ticket, stat)
+      call issue(workspace%life, stat)
       call check_allocation(outcome, stat, "the workspace")
       if (stat /= 0) call c_workspace_destroy(workspace%address)
     end if
@@ -75,8 +75,8 @@ contains
 
   impure elemental subroutine bitspmv_workspace_destroy(workspace)
     type(bitspmv_workspace), intent(inout) :: workspace
-    if (.not. is_valid(workspace%ticket)) return
-    call cancel(workspace%ticket)
+    if (.not. is_valid(workspace%life)) return
+    call cancel(workspace%life)
     call c_workspace_destroy(workspace%address)
   end subroutine
 
@@ -97,7 +97,7 @@ contains
     type(bitspmv_matrix), intent(in) :: a
     type(matrix_handle), intent(out) :: matrix
     type(bitspmv_status), intent(inout) :: outcome
-    call check_ticket(a%ticket, "matrix", outcome)
+    call check_ticket(a%life, "matrix", outcome)
     matrix = a%handle
   end subroutine
 
@@ -107,7 +107,7 @@ contains
     type(bitspmv_status), intent(inout) :: outcome
     address = c_null_ptr
     if (.not. present(workspace)) return
-    call check_ticket(workspace%ticket, "workspace", outcome)
+    call check_ticket(workspace%life, "workspace", outcome)
     address = workspace%address
   end subroutine
 

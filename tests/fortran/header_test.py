@@ -51,7 +51,9 @@ def structs(text: str) -> dict[str, list[Declaration]]:
 def functions(text: str) -> dict[str, list[Declaration]]:
     """Each one's result, and then its parameters."""
     found = {}
-    for head, rest in re.findall(r"^(\w[\w *]*bitspmv_\w+) ?\(([^)]*)\);", text, flags=re.MULTILINE):
+    for head, rest in re.findall(
+        r"^(\w[\w *]*bitspmv_\w+) ?\(([^)]*)\);", text, flags=re.MULTILINE
+    ):
         result, name = declaration(head)
         parameters = [declaration(part) for part in rest.split(",") if part not in ("", "void")]
         found[name] = [(result.replace("char*", "void*"), "result"), *parameters]
@@ -88,8 +90,12 @@ class HeaderTest(unittest.TestCase):
         lines = [f"use bitspmv, only: {name}" for name in names if not NOT_IN_FORTRAN.match(name)]
         lines.append("implicit none")
         lines += [f"type(bitspmv_{name}), parameter :: {name} = bitspmv_{name}()" for name in types]
-        claims = [f"{name} == {n}" for name, n in constants.items() if not NOT_IN_FORTRAN.match(name)]
-        claims += [f"transfer(build_options%{name}, 0) == {n}" for name, n in build_defaults().items()]
+        claims = [
+            f"{name} == {n}" for name, n in constants.items() if not NOT_IN_FORTRAN.match(name)
+        ]
+        claims += [
+            f"transfer(build_options%{name}, 0) == {n}" for name, n in build_defaults().items()
+        ]
         for name, fields in types.items():
             claims += [f"storage_size({name}%{field}) > 0" for _, field in fields]
         # There is no integer of kind -1, so a false claim does not compile.

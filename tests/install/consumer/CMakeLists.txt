@@ -1,5 +1,5 @@
-# A user's project in one LANGUAGE, C, CXX or Fortran. It takes the library from the git REPOSITORY if
-# that is set, and otherwise finds the installed package, with its COMPONENTS. For each of the
+# A user's project in one LANGUAGE, C, CXX or Fortran. It takes the library from the git REPOSITORY
+# if that is set, and otherwise finds the installed package, with its COMPONENTS. For each of the
 # package's TARGETS, it builds SOURCE into a program of that name.
 cmake_minimum_required(VERSION 3.25)
 project(consumer LANGUAGES ${LANGUAGE})
