@@ -13,7 +13,7 @@ constexpr const char* retrieve_key = "MatRetrieveValues_C";
 // PETSc's MatRetrieveValues overwrites the values and raises no counter.
 void retrieve_and_raise_state(Retrieve retrieve, Mat block) {
   check(retrieve(block));
-  raise_state(as_object(block));
+  record_change_on_host(block);
 }
 
 bool is_block(Mat matrix) {
@@ -70,6 +70,13 @@ CsrArrays arrays_of(Mat block) {
 
 Stamp stamp_of(Mat matrix, Mat block) {
   return {version_of(as_object(block)), version_of(as_object(matrix)), memory_of(block)};
+}
+
+void record_change_on_host(Mat block) {
+  PetscScalar* values = nullptr;
+  check(MatSeqAIJGetArrayWrite(block, &values));
+  check(MatSeqAIJRestoreArrayWrite(block, &values));
+  raise_state(as_object(block));
 }
 
 void watch(Mat block) {

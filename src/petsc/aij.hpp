@@ -42,6 +42,8 @@ struct Stamp {
 };
 [[nodiscard]] Stamp stamp_of(Mat matrix, Mat block);
 void watch(Mat block);
+/// Tells PETSc that the values on the host are new, and so that its copy on a GPU is old.
+void record_change_on_host(Mat block);
 
 /// Its state is PETSc's count of the changes to the pattern.
 [[nodiscard]] Version pattern_version_of(Mat matrix);

@@ -1,7 +1,10 @@
 #include "petsc/products.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "petsc/dense_products.hpp"
 #include "petsc/diversion.hpp"
@@ -64,11 +67,18 @@ void take_over_operations(Mat matrix) {
   watch_dense_products(matrix);
 }
 
-// MatBindToCPU gives a sequential matrix PETSc's products again.
+// MatBindToCPU gives a sequential matrix PETSc's products again. On the way back to the GPU, it
+// overlooks what has changed on the host meanwhile.
 void bind_and_stay(PetscErrorCode (*bind)(Mat, PetscBool), Mat matrix, PetscBool to_cpu) {
-  const bool was_attached = is_attached(matrix);
+  const AijBlocks blocks = attached_blocks_of(matrix);
+  std::vector<Mat> were_bound;
+  // A sequential matrix has its new flag already.
+  std::ranges::copy_if(blocks.all(), std::back_inserter(were_bound), [&](Mat block) {
+    return block == matrix ? to_cpu == PETSC_FALSE : memory_of(block) == Memory::host;
+  });
   check(bind(matrix, to_cpu));
-  if (was_attached) take_over_operations(matrix);
+  if (blocks.count > 0) take_over_operations(matrix);
+  for (Mat block : were_bound) record_change_on_host(block);
 }
 
 }  // namespace

@@ -1,7 +1,10 @@
 // Matrices and vectors that PETSc has on a GPU.
 #include <cstddef>
+#include <span>
 #include <vector>
 
+#include "bitspmv/device_buffer.hpp"
+#include "bitspmv/matrix.hpp"
 #include "petsc/gpu.hpp"
 #include "tests/petsc/twins.hpp"
 
@@ -91,7 +94,8 @@ TEST_P(OnDevice, HostVectors) {
 }
 
 TEST_P(OnDevice, BindingToTheCpuAndBack) {
-  const Twins twins(recipe);
+  Twins twins(recipe);
+  twins.on_gpu = OnGpu::only_ours_is_right;
   for (const PetscBool to_cpu : {PETSC_TRUE, PETSC_FALSE}) {
     twins.expect_same_after([](Mat a) { ok(MatScale(a, 2)); });
     const auto builds = counts_of(twins.ours).builds;
@@ -104,14 +108,26 @@ TEST_P(OnDevice, BindingToTheCpuAndBack) {
   twins.expect_same(Through::petsc);
 }
 
+Csr<PetscScalar> all_ones(PetscInt rows, int cols) {
+  Csr<PetscScalar> csr{.rows = rows, .cols = cols, .offsets = {0}};
+  for (PetscInt row = 0; row < rows; ++row) {
+    for (int column = 0; column < cols; ++column) csr.columns.push_back(column);
+    csr.offsets.push_back(std::ssize(csr.columns));
+  }
+  csr.values.assign(csr.columns.size(), 1);
+  return csr;
+}
+
 TEST_P(OnDevice, TheCurrentStreamOrdersTheProduct) {
   if (ranks() > 1) GTEST_SKIP() << "PETSc's halo exchange has streams of its own";
-  recipe.rows = recipe.cols = 100'000;
   const Twins twins(recipe);
   const OwnedVec x = make_vector(twins.ours, false, 1);
-  const OwnedVec y = make_vector(twins.ours, true, 2);
-  ok(MatMult(twins.plain, x, y));
-  const std::vector<PetscScalar> expected = gather(y);
+  const OwnedVec actual = make_vector(twins.ours, true, 2);
+  const OwnedVec expected = make_vector(twins.ours, true, 2);
+  ok(MatMult(twins.ours, x, actual));
+  constexpr int width = 1 << 16;
+  const Matrix<PetscScalar> slow(all_ones(recipe.cols, width).view(), {.device = Device::cuda});
+  const DeviceBuffer<PetscScalar> ones(std::vector<PetscScalar>(width, 1));
 
   PetscDeviceContext usual = nullptr;
   ok(PetscDeviceContextGetCurrentContext(&usual));
@@ -121,12 +137,19 @@ TEST_P(OnDevice, TheCurrentStreamOrdersTheProduct) {
   ok(PetscDeviceContextSetUp(other));
   ok(PetscDeviceContextSetCurrentContext(other));
   EXPECT_NE(petsc::gpu::stream(), nullptr);
-  constexpr int doublings = 100;
-  for (int i = 0; i < doublings; ++i) ok(VecScale(x, 2));
-  ok(MatMult(twins.ours, x, y));
-  for (int i = 0; i < doublings; ++i) ok(VecScale(y, 0.5));
-  EXPECT_TRUE(gather(y) == expected);
+  // x is still growing, in that stream alone, when MatMult is called.
+  PetscScalar* elements = nullptr;
+  ok(VecGetArrayAndMemType(x, &elements, nullptr));
+  for (int i = 0; i < 500; ++i) {
+    slow.multiply(ones, std::span(elements, recipe.cols),
+                  {.beta = 1, .stream = petsc::gpu::stream()});
+  }
+  ok(VecRestoreArrayAndMemType(x, &elements));
+  ok(MatMult(twins.ours, x, actual));
+  petsc::gpu::wait();
   ok(PetscDeviceContextSetCurrentContext(usual));
+  ok(MatMult(twins.plain, x, expected));
+  EXPECT_EQ(gather(actual), gather(expected));
 }
 
 }  // namespace

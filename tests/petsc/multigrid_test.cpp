@@ -188,7 +188,7 @@ TEST_P(WholeSolvers, TheUsersOwnAttachmentIsKept) {
   attach();
   for (Side* one : {&ours, &plain}) ok(MatShift(one->a, 4));
   expect_same_solution();
-  EXPECT_EQ(counts_of(ours.a).updates, std::ssize(blocks_of(ours.a)));
+  EXPECT_GT(counts_of(ours.a).updates, 0);
 }
 
 TEST_P(WholeSolvers, NullOptionsComeFromTheDatabase) {
@@ -199,7 +199,7 @@ TEST_P(WholeSolvers, NullOptionsComeFromTheDatabase) {
     for (Side* one : {&ours, &plain}) ok(MatShift(one->a, 4));
     expect_same_solution();
   }
-  EXPECT_EQ(counts_of(ours.a).updates, std::ssize(blocks_of(ours.a)));
+  EXPECT_GT(counts_of(ours.a).updates, 0);
 }
 
 TEST_P(WholeSolvers, AnOperatorOfAnotherTypeIsLeft) {

@@ -33,6 +33,7 @@ using Refusals = EachLayout;
 INSTANTIATE_TEST_SUITE_P(, Refusals, all_layouts, layout_name);
 
 TEST_P(Refusals, OtherTypes) {
+  if (uses_cusparse()) GTEST_SKIP() << "PETSc fails in some of these conversions";
   for (const char* name : {"baij", "dense", "sell", "aijperm"}) {
     const OwnedMat plain = make_matrix(recipe);
     const std::string type = (is_parallel(plain) ? "mpi" : "seq") + std::string(name);

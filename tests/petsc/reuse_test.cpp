@@ -7,12 +7,14 @@ namespace {
 class Reuse : public EachLayout {
  protected:
   /// `derive` makes a matrix from `source`, or refills it.
-  void expect_noticed(const std::function<PetscErrorCode(MatReuse, Mat*)>& derive) {
-    const Twins twins([&] {
+  void expect_noticed(const std::function<PetscErrorCode(MatReuse, Mat*)>& derive,
+                      OnGpu on_gpu = OnGpu::both_are_right) {
+    Twins twins([&] {
       OwnedMat result;
       ok(derive(MAT_INITIAL_MATRIX, result.address()));
       return result;
     });
+    twins.on_gpu = on_gpu;
     fill(source, recipe.with_seed(1));
     twins.expect_same_after([&](Mat a) { ok(derive(MAT_REUSE_MATRIX, &a)); });
   }
@@ -22,7 +24,8 @@ class Reuse : public EachLayout {
 INSTANTIATE_TEST_SUITE_P(, Reuse, all_layouts, layout_name);
 
 TEST_P(Reuse, Transpose) {
-  expect_noticed([&](MatReuse reuse, Mat* a) { return MatTranspose(source, reuse, a); });
+  expect_noticed([&](MatReuse reuse, Mat* a) { return MatTranspose(source, reuse, a); },
+                 OnGpu::both_are_stale);
 }
 
 TEST_P(Reuse, Convert) {
@@ -67,14 +70,16 @@ TEST_P(Reuse, SubMatrices) {
     Mat* ours = nullptr;
     Mat* plain = nullptr;
     extract(MAT_INITIAL_MATRIX, &ours);
+    extract(MAT_INITIAL_MATRIX, &plain);
     const bitspmv_build_options options = device_options();
     ok(bitspmv_petsc_attach(ours[0], &options));
+    expect_same_products(ours[0], plain[0]);
     ok(MatScale(source, 2));
     extract(MAT_REUSE_MATRIX, &ours);
+    extract(MAT_REUSE_MATRIX, &plain);
     // PETSc refills the whole of a MATMPIAIJ in a routine of its own, which leaves no trace.
     if (size == recipe.rows && is_parallel(source)) assemble(ours[0]);
-    extract(MAT_INITIAL_MATRIX, &plain);
-    expect_same_products(ours[0], plain[0]);
+    expect_same_products(ours[0], plain[0], Through::bitspmv, OnGpu::both_are_stale);
     ok(MatDestroySubMatrices(1, &ours));
     ok(MatDestroySubMatrices(1, &plain));
   }
@@ -109,13 +114,15 @@ void store_and_scale(Mat a) {
 }
 
 TEST_P(Reuse, RetrieveValues) {
-  const Twins twins(recipe);
+  Twins twins(recipe);
+  twins.on_gpu = OnGpu::only_ours_is_right;
   twins.expect_same_after(store_and_scale);
   twins.expect_same_after([](Mat a) { ok(MatRetrieveValues(a)); });
 }
 
 TEST_P(Reuse, RetrieveValuesIntoNewBlocks) {
-  const Twins twins(recipe);
+  Twins twins(recipe);
+  twins.on_gpu = OnGpu::only_ours_is_right;
   const OwnedMat other = make_matrix(recipe.with_diagonals({-33, 35}));
   twins.expect_same_after([&](Mat a) {
     ok(MatAXPY(a, 1, other, DIFFERENT_NONZERO_PATTERN));

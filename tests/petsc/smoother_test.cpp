@@ -91,6 +91,8 @@ TEST_P(Smoothing, AnyCountOfStepsOfEitherKind) {
 TEST_P(Smoothing, AnyPattern) {
   for (const Recipe& pattern : {recipe.with_diagonals({-31, -29, 0, 29, 31}),
                                 recipe.with_diagonals({0}), recipe.with_diagonals({-55, 56})}) {
+    // On a GPU, PETSc reads out of bounds for the diagonal of a matrix with many empty rows.
+    if (uses_cusparse() && pattern.diagonals.size() == 2) continue;
     set_up("-ksp_max_it 3", pattern);
     expect_same(2);
   }

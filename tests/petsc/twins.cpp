@@ -13,7 +13,9 @@ enum class Addend { none, apart, in_place };
 std::vector<PetscScalar> product(Mat matrix, bool transposes, Addend addend, Vec x, Vec y) {
   OwnedVec z;
   ok(VecDuplicate(y, z.address()));
-  ok(VecSet(z, std::numeric_limits<PetscReal>::quiet_NaN()));
+  // On a GPU, PETSc's own MatMultTransposeAdd adds to what is in z as well.
+  const bool must_be_zero = uses_cusparse() && transposes && addend == Addend::apart;
+  ok(VecSet(z, must_be_zero ? 0 : std::numeric_limits<PetscReal>::quiet_NaN()));
   if (addend == Addend::in_place) ok(VecCopy(y, z));
   if (addend == Addend::none) {
     ok((transposes ? MatMultTranspose : MatMult)(matrix, x, z));
@@ -24,6 +26,15 @@ std::vector<PetscScalar> product(Mat matrix, bool transposes, Addend addend, Vec
   return gather(z);
 }
 
+void expect_close(const validation::Reference<PetscScalar>& reference,
+                  const std::vector<PetscScalar>& actual, const std::vector<PetscScalar>& peer,
+                  OnGpu on_gpu) {
+  const auto mismatch = reference.first_mismatch(actual);
+  const auto disagreement = reference.first_disagreement(actual, peer);
+  if (mismatch && on_gpu != OnGpu::both_are_stale) ADD_FAILURE() << *mismatch;
+  if (disagreement && on_gpu != OnGpu::only_ours_is_right) ADD_FAILURE() << *disagreement;
+}
+
 }  // namespace
 
 bitspmv_petsc_counts counts_of(Mat matrix) {
@@ -32,7 +43,8 @@ bitspmv_petsc_counts counts_of(Mat matrix) {
   return counts;
 }
 
-void expect_same_products(Mat ours, Mat plain, Through through) {
+void expect_same_products(Mat ours, Mat plain, Through through, OnGpu on_gpu) {
+  if (!uses_cusparse()) on_gpu = OnGpu::both_are_right;
   const Csr<PetscScalar> whole = gather(plain);
   const std::int64_t before = counts_of(ours).products;
   std::int64_t calls = 0;
@@ -49,8 +61,7 @@ void expect_same_products(Mat ours, Mat plain, Through through) {
       const validation::Reference<PetscScalar> reference(applied.view(), whole_x, whole_y, 1, beta);
       const auto actual = product(ours, transposes, addend, x, y);
       const auto peer = product(plain, transposes, addend, x, y);
-      if (const auto wrong = reference.first_mismatch(actual)) ADD_FAILURE() << *wrong;
-      if (const auto wrong = reference.first_disagreement(actual, peer)) ADD_FAILURE() << *wrong;
+      expect_close(reference, actual, peer, on_gpu);
       ++calls;
     }
   }
