@@ -16,10 +16,7 @@ struct SegmentTuning {
   static constexpr int cta_threads = 128;
   /// An occupancy that leaves enough registers for all of a block's loads to be in flight.
   static constexpr int resident_warps =
-      sizeof(T) == 16
-          ? 20
-          : ((fused || large) && sizeof(T) == 8 ? (is_blackwell || (fused && large) ? 32 : 36)
-                                                : 40);
+      sizeof(T) == 16 ? 20 : ((fused || large) && sizeof(T) == 8 ? (is_blackwell ? 32 : 36) : 40);
   static constexpr int warp_shared_bytes = TransposeBuffer<T>::size * sizeof(T);
   /// Cached reads keep a mid-sized matrix in L2 between products.
   static constexpr Reads reads = large ? Reads::streaming : Reads::cached;
