@@ -60,24 +60,23 @@ Built build_matrix(const Csr<T>& csr, const BuildOptions& options, Op op, std::s
 template <class T>
 using Builder = std::function<decltype(build_matrix<T>)>;
 
+template <class T>
 struct BuiltForMany {
   Plan plan;
   Multiply multiply_all;
-  Multiply multiply_one;  ///< `multiply`, on a vector at the start of each of X's and Y's arrays
+  std::shared_ptr<const Matrix<T>> matrix;
 };
 
 /// All three are in the memory of the matrix's device.
 template <class T>
-BuiltForMany build_for_many(const NarrowCsr<T>& csr, const BuildOptions& options,
-                            DenseView<const T> x, DenseView<T> y) {
+BuiltForMany<T> build_for_many(const NarrowCsr<T>& csr, const BuildOptions& options,
+                               DenseView<const T> x, DenseView<T> y) {
   const auto matrix = std::make_shared<const Matrix<T>>(csr, options);
   const Multiply multiply_all = [matrix, x, y, stream = options.stream](Number alpha, Number beta) {
     matrix->multiply_many(
         x, y, {.alpha = narrowed<T>(alpha), .beta = narrowed<T>(beta), .stream = stream});
   };
-  return {matrix->plan(), multiply_all,
-          multiply_by(matrix, Op::none, x.values.first(x.rows), y.values.first(y.rows),
-                      options.stream)};
+  return {matrix->plan(), multiply_all, matrix};
 }
 
 template <class T>

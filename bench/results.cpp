@@ -57,8 +57,7 @@ Figures figures_of(const CaseResult& result) {
   figures.explicit_speedup = ratio(fastest(result.explicit_baselines), seconds);
   figures.mkl_seconds = time_of(result.mkl);
   figures.mkl_speedup = ratio(figures.mkl_seconds, seconds);
-  if (result.single)
-    figures.single_speedup = ratio(result.vectors * result.single->seconds, seconds);
+  if (result.single) figures.single_speedup = ratio(result.single->seconds, seconds);
   figures.baseline_seconds = fastest(result.baselines);
   figures.speedup = ratio(figures.baseline_seconds, seconds);
   for (const Timing& baseline : result.baselines) {

@@ -50,7 +50,7 @@ struct CaseResult : Record {
   std::optional<Timing> mkl{};               ///< has figures of its own, and is not among them
   std::vector<Timing> explicit_baselines{};  ///< on op(A) written out, if that is not A
   std::vector<Timing> kernels{};             ///< the user's own
-  std::optional<Timing> single{};            ///< of one `multiply`, beside `multiply_many`
+  std::optional<Timing> single{};            ///< of one `multiply` for each vector
 };
 
 /// Sets the members that follow from the variant and from the matrix's shape and type.

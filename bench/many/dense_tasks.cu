@@ -26,6 +26,13 @@ __global__ void fill_all(FillTask<R> task) {
 }
 
 template <class R>
+__global__ void transpose_all(TransposeTask<R> task) {
+  for (std::int64_t row = first_place(); row < task.shape.rows; row += all_threads()) {
+    task.copy_row(row);
+  }
+}
+
+template <class R>
 __global__ void judge_all(JudgeTask<R> task, unsigned long long* first) {
   for (std::int64_t place = first_place(); place < task.shape.size(); place += all_threads()) {
     if (!task.is_outside(place)) continue;
@@ -43,7 +50,8 @@ void launch(void (*kernel)(Parameters...), std::int64_t places, Stream stream,
   config.gridDim = dim3(static_cast<unsigned>(ctas));
   config.blockDim = dim3(cta_threads);
   config.stream = stream;
-  detail::check(cudaLaunchKernelEx(&config, kernel, arguments...), "launch a validating kernel");
+  detail::check(cudaLaunchKernelEx(&config, kernel, arguments...),
+                "launch a kernel on a dense matrix");
 }
 
 }  // namespace
@@ -58,6 +66,13 @@ void queue_judge(const JudgeTask<R>& task, unsigned long long* first, Stream str
   launch(judge_all<R>, task.shape.size(), stream, task, first);
 }
 
+template <class R>
+void queue_transpose(const TransposeTask<R>& task, Stream stream) {
+  launch(transpose_all<R>, task.shape.rows, stream, task);
+}
+
+template void queue_transpose(const TransposeTask<float>&, Stream);
+template void queue_transpose(const TransposeTask<double>&, Stream);
 template void queue_fill(const FillTask<float>&, Stream);
 template void queue_fill(const FillTask<double>&, Stream);
 template void queue_judge(const JudgeTask<float>&, unsigned long long*, Stream);

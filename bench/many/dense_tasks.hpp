@@ -1,4 +1,4 @@
-// Filling and judging a dense matrix, one element at a time, alike on the host and on a GPU.
+// Filling, judging and transposing a dense matrix, alike on the host and on a GPU.
 // R is float or double. A complex element is two of them.
 #pragma once
 
@@ -73,7 +73,30 @@ struct JudgeTask {
   }
 };
 
-// Only a build with CUDA defines these two.
+/// Copies a matrix into the other order.
+template <class R>
+struct TransposeTask {
+  const R* from;
+  R* to;
+  DenseShape shape;  ///< of `from`
+
+  BITSPMV_HOST_DEVICE void copy_row(std::int64_t row) const {
+    for (std::int64_t col = 0; col < shape.cols; ++col) {
+      const std::int64_t in_rows = (row * shape.cols + col) * shape.parts;
+      const std::int64_t in_columns = (col * shape.rows + row) * shape.parts;
+      const R* const source = from + (shape.is_by_rows ? in_rows : in_columns);
+      R* const target = to + (shape.is_by_rows ? in_columns : in_rows);
+      target[0] = source[0];
+      if (shape.parts == 2) target[1] = source[1];
+    }
+  }
+};
+
+// Only a build with CUDA defines these.
+
+/// Queues `task.copy_row` for every row.
+template <class R>
+void queue_transpose(const TransposeTask<R>& task, Stream stream);
 
 /// Queues `task.fill` for every place.
 template <class R>

@@ -21,19 +21,6 @@ constexpr RandomSequence random_y(2, RandomSequence::Purpose::vectors);
 constexpr std::int64_t piece_elements = std::int64_t{1} << 21;
 
 template <class T>
-constexpr int parts = is_complex<T> ? 2 : 1;
-
-template <class T>
-DenseShape shape_of(const DenseView<T>& view) {
-  return {view.rows, view.cols, view.order == Order::row_major, parts<T>};
-}
-
-template <class T>
-Real<T>* parts_of(const DenseView<T>& view) {
-  return reinterpret_cast<Real<T>*>(view.values.data());
-}
-
-template <class T>
 Wide<T> random_element(const RandomSequence& random, std::int64_t row, std::int64_t col) {
   return narrowed<T>({random_part(random, row, col, 0), random_part(random, row, col, 1)});
 }

@@ -12,6 +12,19 @@
 
 namespace bitspmv::bench {
 
+template <class T>
+inline constexpr int parts = is_complex<T> ? 2 : 1;
+
+template <class T>
+DenseShape shape_of(const DenseView<T>& view) {
+  return {view.rows, view.cols, view.order == Order::row_major, parts<T>};
+}
+
+template <class T>
+Real<T>* parts_of(const DenseView<T>& view) {
+  return reinterpret_cast<Real<T>*>(view.values.data());
+}
+
 /// The X and Y that a `Multiply` is made for.
 template <class T>
 struct DenseOperands {

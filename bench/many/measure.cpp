@@ -4,6 +4,7 @@
 
 #include "bench/failure.hpp"
 #include "bench/many/dense_validator.hpp"
+#include "bench/many/one_by_one.hpp"
 #include "bench/oversize.hpp"
 #include "bench/testbeds/resident_csr.hpp"
 #include "bench/testbeds/stopwatch.hpp"
@@ -49,24 +50,22 @@ void measure_variant(const Setting<T>& setting, const Variant& variant, CaseResu
     result.note(Outcome::left_out, *reason);
     return;
   }
-  const DenseOperands<T> one = setting.validator.operands(1, Order::row_major);
   const DenseOperands<T> all = setting.validator.operands(variant.vectors, order_of(variant));
-  BuiltForMany built;
+  BuiltForMany<T> built;
   result.build_seconds =
       seconds_of([&] { built = setting.build(setting.csr.on_device(), options, all.x, all.y); });
   result.plan = summary_of(built.plan);
 
   Heat heat(setting.options, testbed, result, sizeof(T));
-  const auto enter = [&](const char* name, Step& step, const Multiply& multiply,
-                         const DenseOperands<T>& operands) {
+  const auto enter = [&](const char* name, Step& step, const Multiply& multiply) {
     return heat.enter(name, step, [&](Sampler& sampler) {
-      Fault fault = setting.validator.fault_in(multiply, operands);
-      if (!fault) sampler = heat.sampler_for([multiply] { multiply(1, 0); }, operands.x.cols);
+      Fault fault = setting.validator.fault_in(multiply, all);
+      if (!fault) sampler = heat.sampler_for([multiply] { multiply(1, 0); }, all.x.cols);
       return fault;
     });
   };
-  if (!enter("multiply", result.single, built.multiply_one, one) ||
-      !enter("multiply_many", result.timing, built.multiply_all, all)) {
+  if (!enter("multiply", result.single, one_by_one(built.matrix, all, testbed)) ||
+      !enter("multiply_many", result.timing, built.multiply_all)) {
     return;
   }
   enter_baselines(setting, all, heat, result);

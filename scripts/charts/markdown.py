@@ -46,7 +46,7 @@ def markdown_cells(case: Json, run: Json, kernels: Sequence[str]) -> dict[str, s
         f"{library}, µs:": microseconds(best.get("seconds")),
         "With": best.get("name", "") if run["device"] == "cuda" else "",
         "Speed-up:": fixed(case["speedup"], 2, unit="×"),
-        "One vector, µs:": microseconds(case.get("single_seconds")),
+        "Singles, µs:": microseconds(case.get("single_seconds")),
         "Over singles:": fixed(case.get("single_speedup"), 2, unit="×"),
         "Over explicit:": fixed(case.get("explicit_speedup"), 2, unit="×"),
         "MKL, µs:": microseconds(case["mkl_seconds"]),

@@ -51,7 +51,7 @@ TEST(Summary, CountsEveryVectorAndComparesWithOneProductForEach) {
   for (CaseResult& result : table.results) {
     result.rows = 2;
     result.cols = 3;
-    result.single = Timing{.seconds = 0.5};
+    result.single = Timing{.seconds = 4};
     set_sizes(variant, result);
   }
   const Figures figures = figures_of(table.results[0]);

@@ -188,7 +188,7 @@ TEST(Bench, AWrongColumnCostsOnlyItsWidthTheTime) {
   std::get<ManyBuilder<double>>(engine.many) = [](const auto& csr, const BuildOptions& options,
                                                   auto x, auto y) {
     EXPECT_EQ(options.vectors, x.cols);
-    BuiltForMany built = build_for_many(csr, options, x, y);
+    auto built = build_for_many(csr, options, x, y);
     built.multiply_all = [y, real = built.multiply_all](Number alpha, Number beta) {
       real(alpha, beta);
       if (y.cols == 3) y.values.back() += 1e-13;

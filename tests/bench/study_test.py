@@ -147,7 +147,7 @@ class Spreadsheets(Study):
         case = table["cases"][0]
         self.assertEqual((table["vectors"], table["order"]), (3, "column"))
         self.assertEqual((grid["vectors"], grid["order"]), ("3", "column"))
-        ratio = 3 * case["single_seconds"] / case["seconds"]
+        ratio = case["single_seconds"] / case["seconds"]
         self.assert_holds(float(grid["single_speedup"]), ratio)
         for prefix in ("", "single_"):
             first, second = (float(row[f"{prefix}speedup"]) for row in (grid, graph))
