@@ -36,6 +36,16 @@ struct ManyRequest {
   Stream stream;
   Scratch* scratch;
 
+  /// The product, with what it needs to know of a matrix's values and order.
+  [[nodiscard]] ManyProduct<T> product_with(const Codes& codes, const Reordering& order) const {
+    ManyProduct<T> filled = product;
+    filled.codec = codes.form.codec;
+    filled.code_bytes = codes.form.code_bytes;
+    filled.table = codes.value_table<T>(conjugates);
+    filled.order = order;
+    return filled;
+  }
+
   /// For a product that has contiguous vectors.
   [[nodiscard]] Request<T> single(int vector) const {
     return {product.single(vector), product.scatters, conjugates, nullptr, false, stream, scratch};

@@ -44,7 +44,7 @@ void check_options(const BuildOptions& options) {
 template <class T>
 detail::StoredPlan<T> with_backend(detail::BlockedMatrix blocks, const BuildOptions& options,
                                    const detail::Imposed& imposed) {
-  blocks.imposed_by_rows = imposed.by_rows;
+  blocks.imposed_for_vectors = imposed.vectors;
   auto backend = options.device == Device::cuda ? detail::make_cuda_backend<T>(blocks, options)
                                                 : detail::make_cpu_backend<T>(blocks, options);
   return {std::move(blocks), std::move(backend)};

@@ -10,6 +10,9 @@
 
 namespace bitspmv::detail::cpu {
 
+/// The numbers that a kernel handles at once: entries, rows, or vectors in a round.
+inline constexpr int pack_lanes = 8;
+
 template <class T>
 struct Operands : FusedProduct<T> {
   const T* packed_x;  ///< the elements of x that the segments' column cache lists

@@ -62,8 +62,6 @@
 
 namespace bitspmv::detail::cpu {
 
-inline constexpr int pack_lanes = 8;
-
 static_assert(pack_lanes == tile_side && pack_lanes == cpu_segment_lanes);
 
 /// Prefetches `bytes` bytes from `now` + `distance` + `further`, which need not be a valid address.

@@ -106,7 +106,7 @@ class CpuBackend final : public Backend<Element> {
   CpuBackend(const BlockedMatrix& matrix, const BuildOptions& options)
       : plan_(matrix, options.threads),
         many_costs_(matrix),
-        imposed_by_rows_(matrix.imposed_by_rows),
+        imposed_by_rows_(matrix.imposed_for_vectors.by_rows),
         term_places_(matrix),
         scratch_shape_(matrix),
         own_scratch_(std::make_unique<CpuScratch<T>>(scratch_shape_, options.vectors)) {}
@@ -151,12 +151,9 @@ class CpuBackend final : public Backend<Element> {
   }
 
   void multiply_many(const ManyRequest<T>& request) const override {
-    ManyProduct<T> product = request.product;
+    ManyProduct<T> product = request.product_with(plan_.codes, plan_.order);
     product.alpha = {product.alpha.get()};
     product.beta = {product.beta.get()};
-    product.codec = plan_.codes.form.codec;
-    product.table = plan_.codes.template value_table<T>(request.conjugates);
-    product.order = plan_.order;
     CpuScratch<T>& scratch = scratch_or_own(request.scratch);
     const int by_rows = vectors_by_rows(product, scratch);
     if (by_rows > 0) multiply_by_rows(plan_, product.slice(0, by_rows), scratch);
@@ -210,7 +207,7 @@ class CpuBackend final : public Backend<Element> {
              many_costs_.by_vectors(rest, passes, product.x.row_step != 1, product.y.row_step != 1);
     };
     // On vectors that are stored by columns, a part-filled round is slower than a full one.
-    const int in_rounds = all / round_vectors * round_vectors;
+    const int in_rounds = all / cpu::pack_lanes * cpu::pack_lanes;
     return std::ranges::min({0, in_rounds, is_contiguous ? in_rounds : all}, {}, time_with);
   }
 

@@ -8,11 +8,10 @@
 #include "format/all_kinds.hpp"
 #include "format/blocked_matrix.hpp"
 #include "format/planning/cost_model.hpp"
+#include "kernels/cpu/kernel_table.hpp"
 #include "support/instruction_set.hpp"
 
 namespace bitspmv::detail {
-
-inline constexpr int round_vectors = 8;
 
 class ManyCosts {
  public:
@@ -47,7 +46,7 @@ class ManyCosts {
   }
 
   [[nodiscard]] double by_rows(int vectors, int width, bool copies_x, bool spreads_y) const {
-    const auto rounds = divide_up<std::int64_t>(vectors, std::min(width, round_vectors));
+    const auto rounds = divide_up<std::int64_t>(vectors, std::min(width, cpu::pack_lanes));
     const auto passes = divide_up<std::int64_t>(vectors, width);
     // It is only an estimate, and the other way is never slower than a product for each vector.
     constexpr double caution = 1.15;

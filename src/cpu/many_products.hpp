@@ -37,8 +37,8 @@ void copy_vectors(Vectors<const T> from, Vectors<T> to, std::int64_t rows, int v
                          *to.at(row, vector) = *from.at(row, vector);
                      }
                    };
-                   if (vectors == staged_vectors)
-                     return copy_rows(std::integral_constant<int, staged_vectors>{});
+                   if (vectors == cpu::pack_lanes)
+                     return copy_rows(std::integral_constant<int, cpu::pack_lanes>{});
                    if (vectors == 2) return copy_rows(std::integral_constant<int, 2>{});
                    copy_rows(vectors);
                  });

@@ -10,13 +10,11 @@
 #include <vector>
 
 #include "backend.hpp"
+#include "kernels/cpu/kernel_table.hpp"
 #include "support/host_memory.hpp"
 #include "term_places.hpp"
 
 namespace bitspmv::detail {
-
-/// Vectors are copied into the other order this many at a time.
-inline constexpr int staged_vectors = 8;
 
 struct CpuScratchShape {
   explicit CpuScratchShape(const BlockedMatrix& matrix)
@@ -70,7 +68,8 @@ struct CpuScratch final : Scratch {
     prefer_huge_pages(staged, bytes);
   }
 
-  [[nodiscard]] int staged_width() const { return std::min(width, staged_vectors); }
+  /// Vectors are copied into the other order this many at a time.
+  [[nodiscard]] int staged_width() const { return std::min(width, cpu::pack_lanes); }
 
   std::mutex staging_mutex;  ///< for `staged`; it is taken before the other
   std::mutex mutex;

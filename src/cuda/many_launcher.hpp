@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "backend.hpp"
@@ -37,7 +36,7 @@ class ManyLauncher {
         scale_(vector_kernels<T>().scale_many),
         has_slots_(matrix.scratch.slots > 0),
         favours_single_columns_(favours_single_columns(matrix)),
-        imposed_by_rows_(matrix.imposed_by_rows) {
+        imposed_(matrix.imposed_for_vectors) {
     for (const Slab& slab : matrix.slabs) slabs_.push_back(slab.layouts);
     matrix.for_each_layout([&](auto kind, const auto& /*layout*/, std::int64_t /*first_code*/) {
       for (auto& kernel : kernels_[kind].by_packs) load(kernel, options.updatable, ordinal);
@@ -52,7 +51,7 @@ class ManyLauncher {
   /// How many of the first vectors its kernels should take. Those for one vector take the rest.
   [[nodiscard]] int vectors_to_take(const ManyProduct<T>& product, int scratch_width) const {
     if (!product.has_contiguous_vectors()) return product.vectors;
-    if (imposed_by_rows_) return *imposed_by_rows_ ? product.vectors : 0;
+    if (imposed_.by_rows) return *imposed_.by_rows ? product.vectors : 0;
     // A part-filled round takes as long as a full one.
     constexpr int round = gpu::lane_vectors<T>(gpu::Loads::strided);
     if (product.scatters || favours_single_columns_ || (has_slots_ && scratch_width < round))
@@ -61,11 +60,7 @@ class ManyLauncher {
   }
 
   void launch_product(const ManyRequest<T>& request, const ScratchArrays& scratch) const {
-    ManyProduct<T> product = request.product;
-    product.codec = codes_.form.codec;
-    product.code_bytes = codes_.form.code_bytes;
-    product.table = codes_.value_table<T>(request.conjugates);
-    product.order = order_;
+    ManyProduct<T> product = request.product_with(codes_, order_);
     product.partials = static_cast<T*>(scratch.partials);
     product.arrivals = scratch.arrivals;
     const int width = needs_scratch(product) ? scratch.width : max_slice_vectors;
@@ -85,9 +80,13 @@ class ManyLauncher {
       Kinds::for_each([&](auto kind) {
         const auto& layout = slabs_[i][kind];
         if (layout.block_count == 0) return;
-        const gpu::Grouping grouping = gpu::grouping_for(part, kernels_[kind].min_two_pack_bytes);
-        launch(kernels_[kind].by_packs[gpu::packs_of(grouping.loads)], layout.block_count, stream,
-               layout, part, grouping);
+        gpu::Grouping grouping = gpu::grouping_for(part, kernels_[kind].min_two_pack_bytes);
+        if (imposed_.shared_blocks.value_or(layout.block_count <= gpu::max_shared_blocks)) {
+          grouping.sharing_bits = gpu::cta_warp_bits;
+        }
+        launch(kernels_[kind].by_packs[gpu::packs_of(grouping.loads)],
+               std::int64_t{layout.block_count} << grouping.sharing_bits, stream, layout, part,
+               grouping);
       });
     }
   }
@@ -99,7 +98,7 @@ class ManyLauncher {
   Kernel<ManyProduct<T>> scale_;
   bool has_slots_;
   bool favours_single_columns_;
-  std::optional<bool> imposed_by_rows_;
+  ImposedForVectors imposed_;
 };
 
 }  // namespace bitspmv::detail

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "bitspmv/detail/any_view.hpp"
@@ -11,6 +10,7 @@
 #include "executor/array.hpp"
 #include "format/input/sources.hpp"
 #include "format/planning/panel_counts.hpp"
+#include "format/recipe.hpp"
 #include "format/values/codes.hpp"
 #include "kernels/arrangement.hpp"
 #include "kernels/kinds.hpp"
@@ -58,8 +58,8 @@ struct BlockedMatrix {
   std::vector<double> table{};  ///< the host's copy of the distinct values, if the codec keeps them
   Updates updates{};
   std::vector<Memory> arrays{};
-  bool is_hermitian = false;              ///< complex, equal to its adjoint, and not updatable
-  std::optional<bool> imposed_by_rows{};  ///< `Imposed::by_rows`, for the back end
+  bool is_hermitian = false;  ///< complex, equal to its adjoint, and not updatable
+  ImposedForVectors imposed_for_vectors{};
 
   /// Takes over an array.
   template <class Element>

@@ -24,6 +24,14 @@ struct DeviceRoom {
   double cache_bytes = 32 << 20;  ///< of the last level
 };
 
+/// The part of `Imposed` that back ends read.
+struct ImposedForVectors {
+  /// Whether several vectors go to their own kernels wherever they can, or to those for one.
+  std::optional<bool> by_rows{};
+  /// Whether a GPU's warps share blocks in those kernels.
+  std::optional<bool> shared_blocks{};
+};
+
 /// Choices that are taken out of the builder's hands. Tests use them to reach, with small matrices,
 /// what it would choose only for large ones.
 struct Imposed {
@@ -42,8 +50,7 @@ struct Imposed {
   std::optional<bool> reordering{};
   /// With more than one, all panels are segments.
   std::optional<int> slabs{};
-  /// Whether several vectors go to their own kernels wherever they can, or to those for one.
-  std::optional<bool> by_rows{};
+  ImposedForVectors vectors{};
 };
 
 /// All that decides a matrix's blocks, apart from its entries.

@@ -9,9 +9,11 @@ namespace {
 constexpr Order by_rows = Order::row_major;
 constexpr Order by_columns = Order::column_major;
 
-/// Left to itself, the library would give many of these small cases to the kernels for one vector.
+/// Left to itself, the library would give many of these small cases to the kernels for one vector,
+/// and on a GPU several warps would share each block.
 Variant with_own_kernels(Variant variant, std::optional<bool> has_them = true) {
-  variant.imposed.by_rows = has_them;
+  variant.imposed.vectors.by_rows = has_them;
+  if (!variant.imposed.vectors.shared_blocks) variant.imposed.vectors.shared_blocks = false;
   return variant;
 }
 
@@ -43,6 +45,14 @@ TEST_P(Many, AnyNumberOfVectorsByRows) {
     if (backend() == Backend::emulated && (vectors == 7 || vectors == 32)) continue;
     EXPECT_TRUE(subject->are_exact({}, {vectors}));
   }
+}
+
+TEST_P(Many, WarpsThatShareABlock) {
+  Variant variant = GetParam();
+  variant.imposed.vectors.shared_blocks = true;
+  const auto subject = prepared_for(32, ragged(variant.blocks), variant);
+  for (const int vectors : {2, 3, 32}) EXPECT_TRUE(subject->are_exact({.beta = 2}, {vectors}));
+  EXPECT_TRUE(subject->are_exact({.op = Op::adjoint}, {5, by_columns}));
 }
 
 TEST_P(Many, AnyOrdersGapsAndOp) {
@@ -181,6 +191,9 @@ TEST_P(ManyWithSteps, IsExactAndKeepsInfAndNanInPlace) {
   EXPECT_TRUE(subject->are_exact({.op = Op::adjoint}, {3, by_columns, by_rows}));
   EXPECT_TRUE(
       prepared_for(2, a, GetParam(), false)->are_exact({.beta = 2}, {3, by_columns, by_rows}));
+  Variant sharing = GetParam();
+  sharing.imposed.vectors.shared_blocks = true;
+  EXPECT_TRUE(prepared_for(4, a, sharing)->are_exact({}, {4}));
 }
 
 BITSPMV_RUN_WITH_EACH_STEP(ManyWithSteps);

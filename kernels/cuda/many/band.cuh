@@ -22,7 +22,7 @@ class BandWalk : public Strip<band_rows> {
 
   template <int count, class Visitor>
   __device__ __forceinline__ void for_each_batch(RowPart part, const Visitor& visit) const {
-    // Only a matrix's last strip has so few rows that they come in parts.
+    // A row has few diagonals, so its first part takes them all.
     const PlacedDiagonal* next = staged_;
     const PlacedDiagonal* const end = staged_ + (part.index == 0 ? diagonals_ : 0);
     codes_.template for_each_batch<count>(

@@ -6,6 +6,11 @@
 
 namespace bitspmv::detail::gpu {
 
+inline constexpr int warp_bits = 5;
+
+/// ⌈log₂ count⌉
+__device__ __forceinline__ int bits_to_count(int count) { return warp_lanes - __clz(count - 1); }
+
 /// 2 to the `part_bits` neighbouring groups share each row. A negative `row` leaves a group idle.
 template <int in_flight, class Walk, class T, Loads loads>
 __device__ __forceinline__ void multiply_rows(const Walk& walk, int row, int part_bits,
@@ -48,26 +53,30 @@ __device__ __forceinline__ void multiply_rows(const Walk& walk, int row, int par
   }
 }
 
-/// The groups take the rows in passes. After a pass, the whole warp takes each of its long rows.
+/// The groups of the block's warps take its rows in passes. After a pass, a whole warp takes each
+/// of its long rows.
 template <int in_flight, class Walk, class T, Loads loads>
 __device__ __forceinline__ void multiply_block(const Walk& walk, const LaneVectors<T, loads>& lane,
-                                               const ManyProduct<T>& product, int lane_bits) {
-  constexpr int warp_bits = 5;
+                                               const ManyProduct<T>& product,
+                                               const Grouping& grouping) {
+  const int lane_bits = grouping.lane_bits;
   const int group_bits = warp_bits - lane_bits;
-  const int needed_bits = warp_lanes - __clz(walk.rows() - 1);
-  const int part_bits = needed_bits < group_bits ? group_bits - needed_bits : 0;
+  const int needed_bits = max(bits_to_count(walk.rows()) - grouping.sharing_bits, 0);
+  const int part_bits = max(group_bits - needed_bits, 0);
   const int row_bits = lane_bits + part_bits;  // of the lanes that share a row
-  const int pass_rows = warp_lanes >> row_bits;
+  const int block_lanes = warp_lanes << grouping.sharing_bits;
+  const int block_lane = static_cast<int>(threadIdx.x) & (block_lanes - 1);
+  const int pass_rows = block_lanes >> row_bits;
   unsigned long_rows = 0;  // each by its first lane
 #pragma unroll 1
   for (int next = 0; next < walk.rows() || long_rows != 0;) {
     const bool takes_long_row = long_rows != 0;
     int row = 0;
     if (takes_long_row) {
-      row = next - pass_rows + ((__ffs(long_rows) - 1) >> row_bits);
+      row = next - pass_rows + ((block_lane - lane_id() + __ffs(long_rows) - 1) >> row_bits);
       long_rows &= long_rows - 1;
     } else {
-      row = next + (lane_id() >> row_bits);
+      row = next + (block_lane >> row_bits);
       next += pass_rows;
       if (row >= walk.rows()) row = -1;
       if constexpr (Walk::has_long_rows) {
@@ -81,25 +90,42 @@ __device__ __forceinline__ void multiply_block(const Walk& walk, const LaneVecto
   }
 }
 
-/// Counts the warp in at its filled slot; the last to arrive adds up the join, a lane for each sum.
+/// The k-th of each slot's sums, added up over a join. Lanes that are 2 to the `sum_bits` apart
+/// have the same k, and share the slots. The whole warp calls it.
+template <class T>
+__device__ __forceinline__ T add_up_sum(const ManyProduct<T>& product, const Join& join, int width,
+                                        int k, int sum_bits, bool exists) {
+  const int stride = width * product.vectors;
+  const int parts = warp_lanes >> sum_bits;
+  T* const partials = product.partials + product.place_in_slot(join.first_slot, width, 0) + k;
+  T sum = 0;
+#pragma unroll 1
+  for (int done = lane_id() >> sum_bits; exists && done < join.slots;
+       done += join_loads_per_lane * parts) {
+    sum += Slots<T>::drain(partials + done * stride, (join.slots - done) * stride, stride * parts);
+  }
+#pragma unroll 1
+  for (int bit = sum_bits; bit < warp_bits; ++bit) sum += shuffle_xor(sum, 1 << bit);
+  return sum;
+}
+
+/// Counts the warp in at its filled slot; the last to arrive adds up the join.
 template <class T>
 __device__ __forceinline__ void join_many(const ManyProduct<T>& product, const Join* joins,
                                           std::int32_t slot, int width, std::int32_t first_row,
                                           int rows) {
-  const int stride = width * product.vectors;
+  const int sums = rows * product.vectors;
+  const int sum_bits = min(bits_to_count(sums), warp_bits);
 #pragma unroll 1
   while (slot != no_slot) {
     const Join join = joins[slot];
     if (!arrives_last(product.arrivals, join)) return;
     slot = join.parent_slot;
 #pragma unroll 1
-    for (int k = lane_id(); k < rows * product.vectors; k += warp_lanes) {
-      T* const partials = product.partials + product.place_in_slot(join.first_slot, width, 0) + k;
-      T sum = 0;
-#pragma unroll 1
-      for (int done = 0; done < join.slots; done += join_loads_per_lane) {
-        sum += Slots<T>::drain(partials + done * stride, (join.slots - done) * stride, stride);
-      }
+    for (int first = 0; first < sums; first += warp_lanes) {
+      const int k = first + (lane_id() & ((1 << sum_bits) - 1));
+      const T sum = add_up_sum(product, join, width, k, sum_bits, k < sums);
+      if (first + lane_id() >= sums) continue;
       if (slot != no_slot) {
         Slots<T>::fill(product.partials + product.place_in_slot(slot, width, 0) + k, sum);
       } else {
@@ -110,9 +136,6 @@ __device__ __forceinline__ void join_many(const ManyProduct<T>& product, const J
     }
   }
 }
-
-/// Larger CTAs were slower, since each waits for its longest block.
-inline constexpr int many_cta_threads = 128;
 
 template <class Walk, class T, Loads loads>
 struct ManyTuning {
@@ -131,7 +154,7 @@ __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
                 const __grid_constant__ ManyProduct<T> product,
                 const __grid_constant__ Grouping grouping) {
   trigger_dependent_launch();
-  const unsigned index = warp_in_grid<Tuning::cta_threads>();
+  const unsigned index = warp_in_grid<Tuning::cta_threads>() >> grouping.sharing_bits;
   if (index >= layout.block_count) return;
   const Walk walk(layout, index, product);
   grid_dependency_sync();
@@ -139,7 +162,11 @@ __global__ void __launch_bounds__(Tuning::cta_threads, resident_ctas<Tuning>)
   for (int start = 0; start < product.vectors;
        start += lane_vectors<T>(loads) << grouping.lane_bits) {
     multiply_block<Tuning::entries_in_flight>(walk, LaneVectors<T, loads>(product, grouping, start),
-                                              product, grouping.lane_bits);
+                                              product, grouping);
+  }
+  if (grouping.sharing_bits > 0) {
+    __syncthreads();
+    if (threadIdx.x >= warp_lanes) return;
   }
   walk.for_each_slot([&](std::int32_t slot, int width, std::int32_t first_row, int rows) {
     join_many(product, layout.joins, slot, width, first_row, rows);

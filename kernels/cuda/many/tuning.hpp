@@ -18,6 +18,14 @@ namespace bitspmv::detail::gpu {
 
 inline constexpr int packed_bytes = 16;
 
+/// Larger CTAs were slower, since each waits for its longest block.
+inline constexpr int cta_warp_bits = 2;
+inline constexpr int many_cta_threads = warp_lanes << cta_warp_bits;
+
+/// With few blocks a product takes as long as one warp's chain of loads, so all the warps of a CTA
+/// share one block. That pays as long as an H100 has room for all of them at once.
+inline constexpr std::int64_t max_shared_blocks = 750;
+
 /// How a lane loads its elements of a row of X.
 enum class Loads {
   strided,    ///< one by one, at any strides
@@ -54,6 +62,7 @@ struct WalkTuning {
 struct Grouping {
   Loads loads = Loads::strided;
   int lane_bits = 0;              ///< a group has 2 to this power lanes
+  int sharing_bits = 0;           ///< 2 to this power warps take each block
   std::uint32_t packed_step = 0;  ///< the bytes from one row of a packed X to the next
   bool packs_y = false;
   /// Y ← α·A·X, in the stored order and with an α that is known not to be 0.

@@ -195,7 +195,8 @@ RandomCase draw_case(Dice& dice) {
   if (dice.one_in(4)) drawn.imposed.local_tables = true;
   if (dice.one_in(3)) drawn.imposed.reordering = true;
   if (dice.one_in(6)) drawn.imposed.slabs = 2 + static_cast<int>(dice.below(4));
-  if (!dice.one_in(3)) drawn.imposed.by_rows = !dice.one_in(4);
+  if (!dice.one_in(3)) drawn.imposed.vectors.by_rows = !dice.one_in(4);
+  drawn.imposed.vectors.shared_blocks = dice.one_in(3);
   return drawn;
 }
 
