@@ -24,6 +24,14 @@ T narrow(std::complex<double> number) {
   }
 }
 
+template <class T, class AnyProduct>
+MultiplyOptions<T> options_of(const AnyProduct& product) {
+  return {.op = product.op,
+          .alpha = narrow<T>(product.alpha),
+          .beta = narrow<T>(product.beta),
+          .stream = product.stream};
+}
+
 template <class T>
 DenseView<T> view_of(const Columns& columns, std::int64_t rows, std::int64_t cols) {
   DenseView<T> view{rows, cols, {}, columns.order, columns.stride};
@@ -78,32 +86,53 @@ void Engine::prepare_transpose(Stream stream) {
   serves_every_op_ = true;
 }
 
+std::shared_lock<FairSharedMutex> Engine::lock_for(Op op, Stream stream) {
+  if (op != Op::none && !serves_every_op_) prepare_transpose(stream);
+  return std::shared_lock(mutex_);
+}
+
 void Engine::multiply(const Product& product) {
-  if (product.op != Op::none && !serves_every_op_) prepare_transpose(product.stream);
-  const std::shared_lock lock(mutex_);
+  const auto lock = lock_for(product.op, product.stream);
   std::visit(
       [&]<class T>(const Matrix<T>& a) {
         a.multiply(elements<T>(product.x, x_size(product.op)),
-                   elements<T>(product.y, y_size(product.op)),
-                   {.op = product.op,
-                    .alpha = narrow<T>(product.alpha),
-                    .beta = narrow<T>(product.beta),
-                    .stream = product.stream});
+                   elements<T>(product.y, y_size(product.op)), options_of<T>(product));
       },
       matrix_);
 }
 
-void Engine::multiply_many(const ManyProduct& product) {
-  if (product.op != Op::none && !serves_every_op_) prepare_transpose(product.stream);
-  const std::shared_lock lock(mutex_);
+bool Engine::multiply_many_if_disjoint(const ManyProduct& product) {
+  const auto lock = lock_for(product.op, product.stream);
+  return std::visit(
+      [&]<class T>(const Matrix<T>& a) {
+        const DenseView<T> x = view_of<T>(product.x, x_size(product.op), product.vectors);
+        const DenseView<T> y = view_of<T>(product.y, y_size(product.op), product.vectors);
+        if (!detail::are_disjoint(x, y)) return false;
+        a.multiply_many(x, y, options_of<T>(product));
+        return true;
+      },
+      matrix_);
+}
+
+void Engine::multiply_dot(const Product& product, void* dot) {
+  const auto lock = lock_for(product.op, product.stream);
   std::visit(
       [&]<class T>(const Matrix<T>& a) {
-        a.multiply_many(view_of<T>(product.x, x_size(product.op), product.vectors),
-                        view_of<T>(product.y, y_size(product.op), product.vectors),
-                        {.op = product.op,
-                         .alpha = narrow<T>(product.alpha),
-                         .beta = narrow<T>(product.beta),
-                         .stream = product.stream});
+        a.multiply_dot(elements<T>(product.x, x_size(product.op)),
+                       elements<T>(product.y, y_size(product.op)), on_device(static_cast<T*>(dot)),
+                       options_of<T>(product));
+      },
+      matrix_);
+}
+
+void Engine::residual(const Product& product, const void* b, void* norm) {
+  const auto lock = lock_for(product.op, product.stream);
+  const std::int64_t rows = y_size(product.op);
+  std::visit(
+      [&]<class T>(const Matrix<T>& a) {
+        a.residual(elements<T>(product.x, x_size(product.op)), elements<T>(b, rows),
+                   elements<T>(product.y, rows), on_device(static_cast<Real<T>*>(norm)),
+                   {.op = product.op, .stream = product.stream});
       },
       matrix_);
 }

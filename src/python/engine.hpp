@@ -5,6 +5,7 @@
 #include <atomic>
 #include <complex>
 #include <cstdint>
+#include <shared_mutex>
 #include <variant>
 
 #include "bitspmv/matrix.hpp"
@@ -69,7 +70,12 @@ class Engine {
 
   /// The first product that needs the transposed plan builds it.
   void multiply(const Product& product);
-  void multiply_many(const ManyProduct& product);
+  /// Does nothing if X and Y overlap.
+  [[nodiscard]] bool multiply_many_if_disjoint(const ManyProduct& product);
+  /// `dot` and `norm` are in the memory of the matrix's device.
+  void multiply_dot(const Product& product, void* dot);
+  /// y ← b − op(A)·x. The product's α and β play no part.
+  void residual(const Product& product, const void* b, void* norm);
   void relax(const Sweep& sweep) const;
   /// Unless there is enough scratch, it waits for the calls that have started.
   void prepare_vectors(std::int64_t vectors, Stream stream);
@@ -83,6 +89,8 @@ class Engine {
 
   static AnyMatrix build(const detail::AnyView& view, const BuildOptions& options);
   void prepare_transpose(Stream stream);
+  /// Readies the matrix for products with `op`, and keeps it so.
+  [[nodiscard]] std::shared_lock<FairSharedMutex> lock_for(Op op, Stream stream);
 
   AnyMatrix matrix_;
   detail::ValueType type_;

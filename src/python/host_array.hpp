@@ -44,11 +44,6 @@ class HostArray {
 
   [[nodiscard]] int dimensions() const { return buffer_.ndim; }
   [[nodiscard]] void* data() const { return buffer_.buf; }
-  [[nodiscard]] bool overlaps(const HostArray& other) const {
-    const auto start = reinterpret_cast<std::uintptr_t>(data());
-    const auto other_start = reinterpret_cast<std::uintptr_t>(other.data());
-    return start < other_start + other.buffer_.len && other_start < start + buffer_.len;
-  }
   [[nodiscard]] Columns columns() const {
     return {data(), PyBuffer_IsContiguous(&buffer_, 'C') ? Order::row_major : Order::column_major};
   }

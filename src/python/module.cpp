@@ -16,8 +16,10 @@
 #include "bitspmv/device_buffer.hpp"
 #include "bitspmv/error.hpp"
 #include "python/engine.hpp"
+#include "python/gradient/gradient.hpp"
 #include "python/host_array.hpp"
 #include "python/native_call.hpp"
+#include "python/plan_dict.hpp"
 #include "python/reading.hpp"
 
 namespace bitspmv::python {
@@ -67,10 +69,44 @@ Columns columns_at(const Layout& layout) {
   return {pointer(address), order, stride};
 }
 
-void multiply_many(Engine& engine, const Layout& x, const Layout& y, std::int64_t vectors, Op op,
-                   Complex alpha, Complex beta, Address stream, bool uses_openmp) {
+bool multiply_many_if_disjoint(Engine& engine, const Layout& x, const Layout& y,
+                               std::int64_t vectors, Op op, Complex alpha, Complex beta,
+                               Address stream, bool uses_openmp) {
   const EngineCall call(uses_openmp);
-  engine.multiply_many({columns_at(x), columns_at(y), vectors, op, alpha, beta, stream_at(stream)});
+  return engine.multiply_many_if_disjoint(
+      {columns_at(x), columns_at(y), vectors, op, alpha, beta, stream_at(stream)});
+}
+
+void multiply_dot(Engine& engine, Address x, Address y, Address dot, Op op, Complex alpha,
+                  Complex beta, Address stream, bool uses_openmp) {
+  const EngineCall call(uses_openmp);
+  engine.multiply_dot({pointer(x), pointer(y), op, alpha, beta, stream_at(stream)}, pointer(dot));
+}
+
+void residual(Engine& engine, Address x, Address b, Address r, Address norm, Op op, Address stream,
+              bool uses_openmp) {
+  const EngineCall call(uses_openmp);
+  engine.residual({pointer(x), pointer(r), op, {}, {}, stream_at(stream)}, pointer(b),
+                  pointer(norm));
+}
+
+/// The arrays are on the device of `engine`, which may have another type.
+void pattern_gradient(const Engine& engine, std::int64_t entries, Address rows, Address columns,
+                      std::int64_t width, Address left, Address right, Address result,
+                      detail::ValueType type, int threads, Address stream, bool uses_openmp) {
+  const AnyGradient task{.entries = entries,
+                         .rows = static_cast<const std::int32_t*>(pointer(rows)),
+                         .columns = static_cast<const std::int32_t*>(pointer(columns)),
+                         .width = width,
+                         .left = pointer(left),
+                         .right = pointer(right),
+                         .result = pointer(result)};
+  const EngineCall call(uses_openmp);
+  if (engine.device() == Device::cpu) {
+    gradient_on_cpu(task, type, threads);
+  } else {
+    gradient_on_gpu(task, type, engine.ordinal(), stream_at(stream));
+  }
 }
 
 void relax(const Engine& engine, Address x, Address y, Address b, Address scale, Complex alpha,
@@ -96,12 +132,10 @@ bool multiply_if_plain(Engine& engine, nb::handle x, nb::handle y, Op op, double
     engine.multiply({.x = from.data(), .y = to.data(), .op = op, .alpha = alpha, .beta = beta});
     return true;
   }
-  if (from.overlaps(to)) return false;
   const ManyProduct product{from.columns(), to.columns(), vectors, op, alpha, beta};
   const EngineCall call;
   engine.prepare_vectors(vectors, nullptr);
-  engine.multiply_many(product);
-  return true;
+  return engine.multiply_many_if_disjoint(product);
 }
 
 /// Whether `number` is a float that stays in T's range, or an int that T surely holds.
@@ -123,14 +157,6 @@ bool holds(const Engine& engine, nb::handle alpha, nb::handle beta) {
   return detail::part_bytes(engine.type()) == sizeof(float)
              ? is_held_by<float>(alpha) && is_held_by<float>(beta)
              : is_held_by<double>(alpha) && is_held_by<double>(beta);
-}
-
-std::int64_t entries_in(const Engine& engine, Blocks kind) {
-  std::int64_t entries = 0;
-  for (const RowRange& range : engine.plan().ranges) {
-    if (range.kind == kind) entries += range.entries;
-  }
-  return entries;
 }
 
 PyObject* exception_for(ErrorKind kind) {
@@ -189,12 +215,14 @@ void bind_engine(nb::module_& module) {
       .def("entries", &Engine::entries)
       .def("updates", &Engine::updates)
       .def("vectors", &Engine::vectors)
-      .def("entries_in", &entries_in)
-      .def("stored_bytes", [](const Engine& engine) { return engine.plan().bytes; })
+      .def("plan", [](const Engine& engine) { return described(engine.plan()); })
       .def("holds", &holds, nb::arg().none(), nb::arg().none())
       .def("multiply_if_plain", &multiply_if_plain)
       .def("multiply", &multiply)
-      .def("multiply_many", &multiply_many)
+      .def("multiply_many_if_disjoint", &multiply_many_if_disjoint)
+      .def("multiply_dot", &multiply_dot)
+      .def("residual", &residual)
+      .def("pattern_gradient", &pattern_gradient)
       .def("relax", &relax)
       .def(
           "prepare_vectors",

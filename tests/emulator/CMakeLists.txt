@@ -27,3 +27,11 @@ if(NOT BITSPMV_SANITIZE)
 endif()
 
 bitspmv_add_test(bitspmv-emulator-self-tests SOURCES emulator_test.cpp LIBRARIES bitspmv_emulator)
+
+# The Python package's own kernel.
+set(gradient ${PROJECT_SOURCE_DIR}/src/python/gradient/on_gpu.cu)
+set_source_files_properties(${gradient} PROPERTIES LANGUAGE CXX SKIP_PRECOMPILE_HEADERS ON
+                            COMPILE_OPTIONS "-Wno-unknown-pragmas;-fno-strict-aliasing")
+bitspmv_add_test(bitspmv-emulated-gradient-tests SOURCES pattern_gradient_test.cpp ${gradient}
+                 LIBRARIES bitspmv_emulated)
+target_include_directories(bitspmv-emulated-gradient-tests BEFORE PRIVATE include)

@@ -12,6 +12,15 @@ import scipy.sparse as sp
 import bitspmv
 
 DTYPES = ["float32", "float64", "complex64", "complex128"]
+# Each makes the same of a Matrix and of SciPy's.
+VIEWS = {
+    "plain": lambda a: a,
+    "transpose": lambda a: a.transpose(),
+    "conjugate": lambda a: a.conj(),
+    "adjoint": lambda a: a.T.conj(),
+    "scaled": lambda a: -a / 4,
+    "complex_scale": lambda a: ((2 - 1j) * a).conj().T * 3,
+}
 
 
 def skip_or_fail(reason, variable):

@@ -13,6 +13,10 @@ pytestmark = pytest.mark.filterwarnings("error", "ignore:Calling .* on .column v
 HAS_BATCHES = np.lib.NumpyVersion(scipy.__version__) >= "1.18.0rc1"
 
 
+def by_hand(a):
+    return sla.LinearOperator(a.shape, a.matvec, a.rmatvec, dtype=a.dtype)
+
+
 def batch_product(operator, name, x):
     """From 1.18 on, SciPy's public method checks x and hands it to the private one as it is."""
     return getattr(operator, name if HAS_BATCHES else f"_{name}")(x)
@@ -20,9 +24,10 @@ def batch_product(operator, name, x):
 
 @pytest.mark.parametrize("shape", [(7, 7), (9, 7), (7, 1), (1, 7)])
 @pytest.mark.parametrize("batch", [(7,), (9,), (2,), (1,), (0,), (7, 7), (2, 3)])
-def test_a_linear_operator_multiplies_each_row_of_a_batch(shape, batch):
+@pytest.mark.parametrize("wrap", [by_hand, sla.aslinearoperator] if HAS_BATCHES else [by_hand])
+def test_a_linear_operator_multiplies_each_row_of_a_batch(shape, batch, wrap):
     dense = integers(shape, "complex128")
-    operator = sla.aslinearoperator(bitspmv.Matrix(sp.csr_array(dense)))
+    operator = wrap(bitspmv.Matrix(sp.csr_array(dense)))
     x, z = (integers((*batch, size), seed=1) for size in shape[::-1])
     for wrapped, name, vectors, expected in [
         (operator, "matvec", x, x @ dense.T),

@@ -80,8 +80,8 @@ def test_keeps_the_counts_that_were_asked_for():
 
 
 def test_refuses_a_later_format():
-    with pytest.raises(ValueError, match="format 3 by a later bitspmv"):
-        restored({"version": 3})
+    with pytest.raises(ValueError, match="format 4 by a later bitspmv"):
+        restored({"version": 4})
 
 
 def test_loads_format_1():
@@ -100,3 +100,9 @@ def test_loads_format_2():
     assert "tile blocks" in repr(a)
     options = a.__getstate__()["options"]
     assert (options["expected_products"], options["vectors"]) == (7, 8)
+
+
+def test_loads_format_3():
+    """Nor this one."""
+    a = pickle.loads((Path(__file__).parent / "format3.pickle").read_bytes())
+    assert_same(a @ np.eye(3), (2 - 1j) * np.array([[1.0, 0, 2], [0, -3, 4]]))

@@ -96,16 +96,22 @@ def test_torch_oddities(torch_place):
         assert_same(torch_place.host(a.multiply(tensor.real, out)), m @ z.real)
 
 
-@pytest.mark.filterwarnings("ignore::FutureWarning")
+@pytest.mark.filterwarnings("ignore::FutureWarning", "ignore::DeprecationWarning")
 def test_gradients_are_never_lost_in_silence(torch_place):
     a, x = torch_place.matrix(pattern()), torch_place.array(integers(17)).requires_grad_()
-    with pytest.raises(ValueError, match="requires a gradient"):
-        a @ x
-    with pytest.raises(ValueError, match="alpha requires a gradient"):
-        a.multiply(x.detach(), alpha=x[0])
+    out = torch_place.array(np.zeros(23))
+    with pytest.raises(ValueError, match="x requires a gradient"):
+        a.multiply(x, out)
+    with pytest.raises(ValueError, match="out requires a gradient"):
+        a.multiply(x.detach(), out.clone().requires_grad_())
+    for given in (x, x.detach()):
+        with pytest.raises(ValueError, match="alpha requires a gradient"):
+            a.multiply(given, alpha=x[0])
+    with pytest.raises(ValueError, match="the scale requires a gradient"):
+        x[0] * a
     forward = torch_place.xp.autograd.forward_ad
     with forward.dual_level(), pytest.raises(ValueError, match="requires a gradient"):
-        a @ forward.make_dual(x.detach(), x.detach())
+        a.multiply(forward.make_dual(x.detach(), x.detach()), out)
     with torch_place.xp.no_grad():
         saved = a @ x
     loss = (saved * x[0]).sum()
@@ -243,7 +249,7 @@ def test_refuses_tracing_and_tensors_that_only_stand_for_others():
     with pytest.raises(TypeError, match="cannot read the memory of a Wrapper"):
         a @ torch.Tensor._make_wrapper_subclass(Wrapper, x.shape, dtype=x.dtype)
     with pytest.raises(RuntimeError, match="PyTorch is tracing"):
-        make_fx(lambda v: a @ v)(x)
+        make_fx(lambda v: a.multiply(v, v.new_zeros(23)))(x)
     product = torch.compiler.disable(a.matvec)
     compiled = torch.compile(lambda v: product(v + 1) * 3, backend="aot_eager")
     assert_same(compiled(x).numpy(), pattern() @ np.full(17, 6.0))

@@ -6,11 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from ._libraries import NUMPY, Array, Library, Shape, library_of
+from ._libraries import NUMPY, Array, Library, Shape, is_recorded, library_of
 from ._losses import check_sequence
 from ._stored import Stored
 
 _DOUBLE = np.dtype("float64")
+
+
+def is_usual_vector(stored: Stored, library: Library, given: Any, size: int) -> bool:
+    """Whether it needs no further check, and no copy."""
+    return (
+        not is_recorded(given)
+        and library.is_ready(given, stored.dtype, stored.gpu)
+        and given.shape == (size,)
+    )
 
 
 def accept_input(stored: Stored, library: Library, given: Any, name: str) -> Array:
@@ -31,6 +40,33 @@ def accept_out(stored: Stored, library: Library, out: Any, shape: Shape) -> Arra
         raise ValueError(f"out has shape {tuple(y.shape)}, but the product has shape {shape}")
     library.check_writable(y, "out")
     return y
+
+
+def check_no_beta(beta: complex) -> None:
+    if beta != 0:
+        raise ValueError(f"beta is {beta}, but there is no out for it to scale")
+
+
+def product_shape(shape: tuple[int, int], x_shape: Shape) -> Shape:
+    rows, cols = shape
+    if len(x_shape) not in (1, 2) or x_shape[0] != cols:
+        raise ValueError(
+            f"dimension mismatch: x has shape {tuple(x_shape)}, "
+            f"but a matrix of shape {shape} needs ({cols},) or ({cols}, k)"
+        )
+    return (rows,) if len(x_shape) == 1 else (rows, x_shape[1])
+
+
+def accept_scale(given: Any, name: str = "the scale") -> complex:
+    """As `accept_number`, but torch.compile can trace it for Python's own numbers."""
+    if type(given) in (int, float, complex):
+        number: complex = given
+        return number if isinstance(number, complex) else float(number)
+    if isinstance(given, list | tuple) or getattr(given, "ndim", 0) != 0:
+        raise TypeError(
+            f"{name} must be a number; write @ for a product, or use tocsr() to work on the entries"
+        )
+    return accept_number(given, name)
 
 
 def accept_number(given: Any, name: str) -> complex:

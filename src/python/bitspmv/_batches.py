@@ -33,6 +33,13 @@ def _was_passed_on(x: object, caller: FrameType | None) -> bool:
     return False
 
 
+def is_stack(x_shape: Shape, size: int, caller: FrameType | None) -> bool:
+    """Whether SciPy's `matmat` has passed on an array of shape (..., n, k)."""
+    if len(x_shape) < 3 or x_shape[-2] != size or caller is None:
+        return False
+    return _is_scipys(caller) and caller.f_code.co_name == "_matmat"
+
+
 def is_batch(
     x: object, x_shape: Shape, size: int, caller: FrameType | None, is_matvec: bool
 ) -> bool:

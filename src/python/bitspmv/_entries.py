@@ -88,6 +88,21 @@ class Pattern:
         falls = np.flatnonzero(columns[1:] <= columns[:-1]) + 1
         return bool(np.isin(falls, offsets).all())
 
+    def coordinates(self) -> tuple[Array, Array]:
+        """Each value's row and column, in NumPy's int32."""
+        outer, inner = map(self.library.to_numpy, (self.outer, self.inner))
+        if self.form is not Form.coo:
+            outer = np.repeat(np.arange(len(outer) - 1, dtype=np.int32), np.diff(outer))
+        rows, columns = (inner, outer) if self.form is Form.csc else (outer, inner)
+        return rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False)
+
+    def with_zeros(self, dtype: DType) -> Entries:
+        gpu = self.library.gpu_of(self.inner)
+        zeros = self.library.empty(self.inner.shape, dtype, gpu)
+        with self.library.using(gpu):
+            zeros[...] = 0
+        return Entries(self.library, self.form, self.shape, self.outer, self.inner, zeros)
+
     def _are_equal(self, ours: Array, theirs: Array) -> bool:
         library, gpu = library_of(theirs), self.library.gpu_of(ours)
         if library is not self.library or library.gpu_of(theirs) != gpu:

@@ -55,25 +55,3 @@ def layout_of(library: Library, array: Array) -> Layout | None:
     if step % size != 0 or step < length * size:
         return None
     return library.address(array), order, step // size
-
-
-def may_overlap(library: Library, x: Array, of_x: Layout, y: Array, of_y: Layout) -> bool:
-    """Whether C++ would refuse them: they have a range of memory in common, and do not just lie
-    in each other's gaps."""
-    size = library.dtype_of(x).itemsize
-    (x_lines, x_length), (y_lines, y_length) = _lines(x, of_x), _lines(y, of_y)
-    distance = of_y[0] - of_x[0]
-    x_bytes = ((x_lines - 1) * of_x[2] + x_length) * size
-    y_bytes = ((y_lines - 1) * of_y[2] + y_length) * size
-    if not -y_bytes < distance < x_bytes or 0 in (of_x[2], of_y[2]):
-        return False
-    if of_x[2] != of_y[2] or 1 in (x_lines, y_lines):
-        return True
-    stride = of_x[2] * size
-    return not x_length * size <= distance % stride <= stride - y_length * size
-
-
-def _lines(array: Array, layout: Layout) -> tuple[int, int]:
-    """The count and the length of its rows, or of its columns if it is stored by them."""
-    rows, cols = array.shape
-    return (rows, cols) if layout[1] is Order.row_major else (cols, rows)

@@ -53,12 +53,13 @@ class Library(ABC):
         """Makes the library's own operations run on that device."""
         return nullcontext()
 
-    def is_ready(self, array: Any, size: int, dtype: DType, gpu: int | None) -> bool:
-        """A quick test for the usual argument: an acceptable, plain vector of just that kind."""
+    def is_ready(self, array: Any, dtype: DType, gpu: int | None) -> bool:
+        """A quick test for the usual argument, once `is_recorded` has denied: an acceptable, plain
+        array of just that kind."""
         return False
 
-    def empty_beside(self, vector: Array, size: int) -> Array:
-        return self.empty((size,), self.dtype_of(vector), self.gpu_of(vector))
+    def empty_beside(self, array: Array, shape: Shape) -> Array:
+        return self.empty(shape, self.dtype_of(array), self.gpu_of(array))
 
     def strides(self, array: Array) -> Shape:
         """In bytes."""
@@ -115,7 +116,8 @@ class NumPy(Library):
             raise ValueError(f"{name} has masked elements; give them values with .filled()")
         dense = np.asarray(array)
         if dense.dtype == object and dense.ndim == 0:
-            raise TypeError(f"{name} must be a dense array, not {type(array).__name__}")
+            hint = "; a product of sparse matrices needs tocsr()" if hasattr(array, "tocsr") else ""
+            raise TypeError(f"{name} must be a dense array, not {type(array).__name__}{hint}")
         return dense
 
     def check_writable(self, array: Array, name: str) -> None:
@@ -162,12 +164,9 @@ class CuPy(Library):
         with self.using(gpu):
             return bool(self._cupy.cuda.get_current_stream().is_capturing())
 
-    def is_ready(self, array: Any, size: int, dtype: DType, gpu: int | None) -> bool:
+    def is_ready(self, array: Any, dtype: DType, gpu: int | None) -> bool:
         return bool(
-            array.shape == (size,)
-            and array.dtype == dtype
-            and array.data.device_id == gpu
-            and array.flags.c_contiguous
+            array.dtype == dtype and array.data.device_id == gpu and array.flags.c_contiguous
         )
 
     def gpu_of(self, array: Array) -> int:
@@ -223,8 +222,8 @@ class PyTorch(Library):
         # NumPy lacks it. It promotes as the other half-precision type does.
         self._from_torch[torch.bfloat16] = np.dtype("float16")
         self.shares_openmp = _openmp_of(torch._C) == _openmp_of(_native) != 0
-        self._dispatch_modes = getattr(torch._C, "_len_torch_dispatch_stack", lambda: 0)
-        self._jit_trace = getattr(torch._C, "_get_tracing_state", lambda: None)
+        self._strided = torch.strided
+        self._empty_like = torch.empty_like
         self._forward_ad = torch.autograd.forward_ad
         # The public call takes as long as a small product.
         self._stream_of = getattr(torch._C, "_cuda_getCurrentRawStream", None) or (
@@ -238,9 +237,11 @@ class PyTorch(Library):
             raise ValueError(f"{name} is on {array.device}, but must be on the CPU or a CUDA GPU")
         has_tangent = self._forward_ad.unpack_dual(array).tangent is not None
         if has_tangent or self.needs_gradient(array):
-            raise ValueError(f"{name} requires a gradient, which bitspmv would lose; detach() it")
-        if self._is_tracing():
-            raise RuntimeError("PyTorch is tracing, and would not see what bitspmv does")
+            raise ValueError(
+                f"{name} requires a gradient, which this call would lose; detach() it, or use @"
+            )
+        if _is_transforming(self._torch):
+            raise RuntimeError("PyTorch is tracing, and would not see this call; it does see @")
         return array
 
     def needs_gradient(self, array: Any) -> bool:
@@ -251,9 +252,6 @@ class PyTorch(Library):
             return False
         with self._torch.cuda.device(gpu):
             return bool(self._torch.cuda.is_current_stream_capturing())
-
-    def _is_tracing(self) -> bool:
-        return bool(self._dispatch_modes() or self._jit_trace())
 
     def note_written(self, array: Array) -> None:
         # Autograd must learn that a tensor which it may have saved has changed.
@@ -266,20 +264,33 @@ class PyTorch(Library):
         except KeyError:
             raise TypeError(f"bitspmv takes no tensor of dtype {array.dtype}") from None
 
-    def is_ready(self, array: Any, size: int, dtype: DType, gpu: int | None) -> bool:
+    def torch_dtype(self, dtype: DType) -> Any:
+        return self._to_torch[dtype]
+
+    def is_ready(self, array: Any, dtype: DType, gpu: int | None) -> bool:
         return bool(
             array.dtype is self._to_torch[dtype]
-            and array.layout is self._torch.strided
-            and array.shape == (size,)
+            and array.layout is self._strided
             and (array.is_cpu if gpu is None else array.is_cuda and array.get_device() == gpu)
-            and not array.requires_grad
-            and getattr(self._forward_ad, "_current_level", 0) < 0
-            and not self._is_tracing()
-            and self.is_plain(array)
+            and array.is_contiguous()
+            and not array.is_conj()
+            and not array.is_neg()
         )
 
-    def empty_beside(self, vector: Array, size: int) -> Array:
-        return vector.new_empty(size)
+    def empty_beside(self, array: Array, shape: Shape) -> Array:
+        # Quicker than new_empty(), which has more to parse.
+        return self._empty_like(array) if array.shape == shape else array.new_empty(shape)
+
+    def from_numpy(self, array: Array, gpu: int | None) -> Array:
+        """The copy is whole on return."""
+        return self._torch.from_numpy(array).to("cpu" if gpu is None else gpu)
+
+    def follow(self, earlier: object, gpu: int) -> object:
+        """Puts the current stream, which it returns, behind the work that is in `earlier`."""
+        current = self._torch.cuda.current_stream(gpu)
+        if earlier is not None and earlier != current:
+            current.wait_stream(earlier)
+        return current
 
     def strides(self, array: Array) -> Shape:
         size = array.element_size()
@@ -312,12 +323,50 @@ class PyTorch(Library):
         return array.numpy(force=True)
 
 
+def _is_transforming(torch: Any) -> bool:
+    """Whether a tracer, a dispatch mode or a transform of torch.func must see each operation."""
+    core = torch._C
+    return bool(
+        core._len_torch_dispatch_stack()
+        or core._are_functorch_transforms_active()
+        or core._is_tracing()
+    )
+
+
+def is_tensor(array: Any) -> bool:
+    """Unlike `library_of`, torch.compile can trace it."""
+    if not hasattr(array, "requires_grad"):
+        return False
+    torch = sys.modules.get("torch")
+    return torch is not None and isinstance(array, torch.Tensor)
+
+
+def is_recorded(array: Any) -> bool:
+    """Whether it is a tensor whose products must go through PyTorch's dispatcher."""
+    if not is_tensor(array):
+        return False
+    torch = sys.modules["torch"]
+    return bool(
+        torch.compiler.is_dynamo_compiling()
+        or (array.requires_grad and torch.is_grad_enabled())
+        or torch.autograd.forward_ad._current_level >= 0
+        or _is_transforming(torch)
+    )
+
+
 NUMPY = NumPy()
 
 
 @cache
+def pytorch() -> PyTorch:
+    return PyTorch()
+
+
+@cache
 def library_named(module_name: str) -> Library:
-    return {"numpy": lambda: NUMPY, "cupy": CuPy, "torch": PyTorch}[module_name]()
+    if module_name == "torch":
+        return pytorch()
+    return {"numpy": lambda: NUMPY, "cupy": CuPy}[module_name]()
 
 
 @cache

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import importlib
 import operator
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import (
     Any,
     Literal,
+    NoReturn,
     Protocol,
     SupportsComplex,
     SupportsFloat,
@@ -20,15 +22,16 @@ from typing import (
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _pickling
-from ._arguments import accept_input
-from ._devices import choose_device, device_name
+from . import _fused, _pickling, _scipy
+from ._arguments import accept_input, accept_scale
+from ._devices import choose_device
 from ._dtypes import matrix_type
 from ._entries import Entries, entries_of
-from ._libraries import NUMPY, library_of
-from ._native import Blocks, Form
-from ._products import apply, multiply, operator_of
-from ._relax import relax
+from ._handles import Handle
+from ._libraries import NUMPY, is_tensor, library_of
+from ._native import Form
+from ._operator import Operator
+from ._products import apply, multiply
 from ._stored import Options, Stored
 
 
@@ -66,8 +69,10 @@ class Matrix:
 
     # Pickles name the class, and must not name a private module.
     __module__ = "bitspmv"
-    # Makes NumPy and CuPy leave `x @ A` to this class.
-    __array_ufunc__ = None
+    # Above CuPy's, so that it and NumPy leave `x @ A` and `c * A` to this class.
+    __array_priority__ = 101
+    # Python would otherwise iterate through __getitem__.
+    __iter__ = None
 
     def __init__(
         self,
@@ -94,29 +99,32 @@ class Matrix:
             operator.index(vectors),
         )
         options = Options(str(blocks), str(accumulate), *switches, *counts)
-        if isinstance(m, Matrix) and m._transposed and updatable:
+        if isinstance(m, Matrix) and m._operator.transposed and updatable:
             # New values come in the order of tocsr().
             entries = Matrix(entries)._entries()
-        self._look_at(Stored(entries, held, gpu, options), transposed=False, conjugated=False)
+        stored = Stored(entries, held, gpu, options)
+        self._look_at(Operator(stored, Handle(stored)))
 
-    def _look_at(self, stored: Stored, transposed: bool, conjugated: bool) -> None:
-        is_complex = stored.dtype.kind == "c"
-        self._stored = stored
-        self._transposed = transposed
-        self._conjugated = conjugated and is_complex
-        self._operator = operator_of(stored, transposed, self._conjugated)
-        self._adjoint = operator_of(stored, not transposed, is_complex and not conjugated)
+    def _look_at(self, a: Operator) -> None:
+        self._stored = a.stored
+        self._operator = a
+        self._adjoint = a.flipped(transposes=True, conjugates=True)
 
-    def _view(self, transposed: bool, conjugated: bool) -> Matrix:
-        view = object.__new__(Matrix)
-        view._look_at(self._stored, transposed, conjugated)
-        return view
+    @staticmethod
+    def _of(a: Operator) -> Matrix:
+        matrix = object.__new__(Matrix)
+        matrix._look_at(a)
+        return matrix
 
     def _entries(self) -> Entries:
-        csr = self._stored.export(NUMPY)
-        values = csr.values.conj() if self._conjugated else csr.values
-        form = Form.csc if self._transposed else Form.csr
-        return replace(csr, form=form, shape=self.shape, values=values)
+        with self._operator.settled() as a:
+            csr = a.stored.export(NUMPY)
+        form = Form.csc if a.transposed else Form.csr
+        return replace(csr, form=form, shape=a.shape, values=a.as_seen(csr.values))
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        return _scipy.class_for(sys._getframe().f_back, type(self))
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -128,7 +136,7 @@ class Matrix:
 
     @property
     def dtype(self) -> np.dtype[Any]:
-        return self._stored.dtype
+        return self._operator.dtype
 
     @property
     def nnz(self) -> int:
@@ -138,17 +146,98 @@ class Matrix:
     @property
     def device(self) -> str:
         """Either "cpu" or "cuda:N"."""
-        return device_name(self._stored.gpu)
+        return self._stored.device
+
+    @property
+    def nbytes(self) -> int:
+        """The bytes of the blocks that it and its views share, without a transposed plan."""
+        return int(self.plan["bytes"])
+
+    @property
+    def plan(self) -> dict[str, Any]:
+        """What the planner made of the matrix, under the names of `bitspmv info --json`."""
+        return self._stored.engine.plan()
 
     @property
     def T(self) -> Matrix:  # noqa: N802
         """The transpose, which shares this matrix's storage."""
-        return self._view(not self._transposed, self._conjugated)
+        return Matrix._of(self._operator.flipped(transposes=True, conjugates=False))
 
     @property
     def H(self) -> Matrix:  # noqa: N802
         """The conjugate transpose, which shares this matrix's storage."""
-        return self._view(not self._transposed, not self._conjugated)
+        return Matrix._of(self._adjoint)
+
+    def transpose(self, axes: Sequence[int] | None = None) -> Matrix:
+        """As `A.T`."""
+        if axes is not None and tuple(axes) != (1, 0):
+            raise ValueError(f"axes is {axes}, but must be None or (1, 0)")
+        return self.T
+
+    def conj(self) -> Matrix:
+        """The complex conjugate, which shares this matrix's storage."""
+        return Matrix._of(self._operator.flipped(transposes=False, conjugates=True))
+
+    # NumPy's conj() calls this.
+    conjugate = conj
+
+    def __mul__(self, c: Number, /) -> Matrix:
+        """c·A, which shares this matrix's storage and keeps its precision."""
+        return Matrix._of(self._operator.with_scale(self._operator.scale * accept_scale(c)))
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, c: Number, /) -> Matrix:
+        return Matrix._of(self._operator.with_scale(self._operator.scale / accept_scale(c)))
+
+    def __neg__(self) -> Matrix:
+        return self * -1
+
+    def __add__(self, other: object, /) -> Any:
+        """With a LinearOperator of SciPy's or CuPy's, it gives another."""
+        return _scipy.beside(other, self, "a sum") + other
+
+    __radd__ = __add__
+
+    def __sub__(self, other: object, /) -> Any:
+        return _scipy.beside(other, self, "a difference") - other
+
+    def __rsub__(self, other: object, /) -> Any:
+        return -self + other
+
+    def __getitem__(self, index: object, /) -> NoReturn:
+        raise _scipy.needs_entries("indexing")
+
+    def __setitem__(self, index: object, value: object, /) -> NoReturn:
+        raise _scipy.needs_entries("indexing")
+
+    def with_values(self, values: object) -> Matrix:
+        """The same pattern with these values, which are given as for `update_values`. The matrix
+        must be updatable, and does not change. The result has the values' dtype.
+
+        With a tensor it is a view: each product reads the tensor, and gradients flow to it.
+        With anything else it is a new matrix.
+        """
+        a = self._operator
+        if a.is_view:
+            raise ValueError("give the values first, as in A.with_values(values).T")
+        a.stored.updatable_pattern("with_values")
+        if is_tensor(values):
+            from ._torch_products import check_values
+
+            check_values(a.stored, values)
+            return Matrix._of(Operator(a.stored, a.handle, values=values))
+        stored = a.stored.with_values(values)
+        return Matrix._of(Operator(stored, Handle(stored)))
+
+    def astype(self, dtype: object, *, copy: bool = True) -> Matrix:
+        """A new matrix with the same options; or with `copy=False` this one, if it has the type."""
+        wanted = matrix_type(self.dtype, dtype)
+        if not copy and wanted == self.dtype:
+            return self
+        with self._operator.settled() as a:
+            stored = a.stored.converted(wanted)
+        return Matrix._of(a.over(stored, Handle(stored)))
 
     @overload
     def __matmul__(self, x: NumPyVectors, /) -> NDArray[Any]: ...
@@ -159,6 +248,8 @@ class Matrix:
         return apply(self._operator, x)
 
     dot = __matmul__
+    # As a LinearOperator can be called. SciPy's lobpcg does so for a small problem.
+    __call__ = __matmul__
 
     @overload
     def matvec(self, x: NumPyVectors, /) -> NDArray[Any]: ...
@@ -177,18 +268,36 @@ class Matrix:
         return apply(self._adjoint, x, True)
 
     @overload
+    def matmat(self, x: NumPyVectors, /) -> NDArray[Any]: ...
+    @overload
+    def matmat(self, x: Vectors, /) -> Vectors: ...
+    def matmat(self, x: Any, /) -> Any:
+        """A·X, as `A @ X`."""
+        return apply(self._operator, x)
+
+    @overload
+    def rmatmat(self, x: NumPyVectors, /) -> NDArray[Any]: ...
+    @overload
+    def rmatmat(self, x: Vectors, /) -> Vectors: ...
+    def rmatmat(self, x: Any, /) -> Any:
+        """Aᴴ·X, as `A.H @ X`."""
+        return apply(self._adjoint, x)
+
+    @overload
     def __rmatmul__(self, x: NumPyVectors, /) -> NDArray[Any]: ...
     @overload
     def __rmatmul__(self, x: Vectors, /) -> Vectors: ...
     def __rmatmul__(self, x: Any, /) -> Any:
         """x·A, for x of shape (m,) or (k, m)."""
-        x = accept_input(self._stored, library_of(x), x, "x")
+        if not is_tensor(x):
+            x = accept_input(self._stored, library_of(x), x, "x")
         if x.ndim not in (1, 2) or x.shape[-1] != self.shape[0]:
             raise ValueError(
                 f"dimension mismatch: x has shape {tuple(x.shape)}, but from the left a matrix of "
                 f"shape {self.shape} needs ({self.shape[0]},) or (k, {self.shape[0]})"
             )
-        return self.T @ x if x.ndim == 1 else (self.T @ x.T).T
+        transpose = self._operator.flipped(transposes=True, conjugates=False)
+        return apply(transpose, x) if x.ndim == 1 else apply(transpose, x.T).T
 
     @overload
     def multiply(
@@ -250,9 +359,44 @@ class Matrix:
         A is square, and all vectors have shape (n,). By default `b` is 0 and `scale` is 1.
         `out` may be `b`, but must not overlap x or `scale`.
         """
-        if self._transposed or self._conjugated:
-            raise ValueError("relax takes no transposed view: build bitspmv.Matrix(view) for it")
-        return relax(self._stored, x, out, b, scale, alpha, beta, gamma)
+        with self._operator.settled() as a:
+            return _fused.relax(a, x, out, b, scale, alpha, beta, gamma)
+
+    @overload
+    def residual(
+        self, x: NumPyVectors, b: NumPyVectors, out: NDArray[Any] | None = None
+    ) -> tuple[NDArray[Any], np.floating[Any]]: ...
+    @overload
+    def residual(
+        self, x: Vectors, b: Vectors, out: Vectors | None = None
+    ) -> tuple[Vectors, Vectors]: ...
+    def residual(self, x: Any, b: Any, out: Any = None) -> Any:
+        """r = b - A @ x and its 2-norm, in one pass. r is `out` if given, which may be `b`.
+
+        The norm is a scalar of x's library, so on a GPU the call does not wait.
+        """
+        with self._operator.settled() as a:
+            return _fused.residual(a, x, b, out)
+
+    @overload
+    def multiply_dot(
+        self,
+        x: NumPyVectors,
+        out: NDArray[Any] | None = None,
+        alpha: Number = 1.0,
+        beta: Number = 0.0,
+    ) -> tuple[NDArray[Any], np.inexact[Any]]: ...
+    @overload
+    def multiply_dot(
+        self, x: Vectors, out: Vectors | None = None, alpha: Number = 1.0, beta: Number = 0.0
+    ) -> tuple[Vectors, Vectors]: ...
+    def multiply_dot(self, x: Any, out: Any = None, alpha: Any = 1.0, beta: Any = 0.0) -> Any:
+        """The y that `multiply` gives and xᴴ·y, in one pass, for a square matrix and one vector.
+
+        The dot product is a scalar of x's library, so on a GPU the call does not wait.
+        """
+        with self._operator.settled() as a:
+            return _fused.multiply_dot(a, x, out, alpha, beta)
 
     def prepare_vectors(self, vectors: int) -> None:
         """Makes scratch for that many columns of x, unless there is enough.
@@ -267,44 +411,59 @@ class Matrix:
         `values` is a sparse matrix with just the indices that `m` had, which is checked; or a
         vector in the order that `m.data` had, which cannot be.
         """
-        if self._transposed or self._conjugated:
-            raise ValueError("update the matrix itself: its transpose and adjoint follow it")
-        self._stored.update(values)
+        a = self._operator
+        if a.is_view or a.values is not None:
+            raise ValueError("update the matrix itself: its transpose and other views follow it")
+        assert a.handle is not None
+        a.stored.update(values)
+        a.handle.note_update()
 
     def diagonal(self) -> Any:
         """A[i, i], as the kind of array that `m` had if that can be on this device; else NumPy."""
-        diagonal = self._stored.diagonal()
-        if not self._conjugated:
+        with self._operator.settled() as a:
+            diagonal = a.stored.diagonal()
+        if not a.is_view:
             return diagonal
-        library = self._stored.library
-        with library.using(self._stored.gpu):
-            return library.plain(diagonal.conj(), self.dtype)
+        library = a.stored.library
+        with library.using(a.stored.gpu):
+            return library.plain(a.as_seen(diagonal), a.dtype)
+
+    def trace(self) -> np.inexact[Any]:
+        """The sum of the diagonal, as a NumPy scalar."""
+        diagonal = self.diagonal()
+        total: np.inexact[Any] = library_of(diagonal).to_numpy(diagonal).sum()
+        return total
 
     def tocsr(self) -> Any:
         """The stored entries as a SciPy CSR array, with each row sorted."""
         sparse = importlib.import_module("scipy.sparse")
         entries = self._entries()
-        make = sparse.csc_array if self._transposed else sparse.csr_array
+        make = sparse.csc_array if self._operator.transposed else sparse.csr_array
         return make((entries.values, entries.inner, entries.outer), shape=self.shape).tocsr()
 
     def __repr__(self) -> str:
-        engine = self._stored.engine
+        a = self._operator
         parts = [f"{self.shape[0]}x{self.shape[1]} {self.dtype} on {self.device}"]
         parts.append(f"{self.nnz} {'entry' if self.nnz == 1 else 'entries'}")
-        if kinds := [kind.name for kind in Blocks if engine.entries_in(kind) > 0]:
+        if kinds := [kind for kind, share in self.plan["kinds"].items() if share["entries"] > 0]:
             parts.append(f"{' and '.join(kinds)} blocks")
-            parts.append(f"{engine.stored_bytes() / self.nnz:.1f} bytes an entry")
+            parts.append(f"{self.nbytes / self.nnz:.1f} bytes an entry")
         flags = {
-            "transposed": self._transposed,
-            "conjugated": self._conjugated,
-            "updatable": self._stored.options.updatable,
+            "transposed": a.transposed,
+            "conjugated": a.conjugated,
+            f"times {a.scale}": a.scale != 1,
+            "with a tensor's values": a.values is not None,
+            "updatable": a.stored.options.updatable and a.values is None,
         }
         parts += [name for name, is_set in flags.items() if is_set]
         return f"<bitspmv.Matrix {', '.join(parts)}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        view = {"transposed": self._transposed, "conjugated": self._conjugated}
-        return _pickling.save(self._stored) | view
+        with self._operator.settled() as a:
+            view = {"transposed": a.transposed, "conjugated": a.conjugated, "scale": a.scale}
+            return _pickling.save(a.stored) | view
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._look_at(_pickling.load(state), state["transposed"], state["conjugated"])
+        stored = _pickling.load(state)
+        view = (state["transposed"], state["conjugated"], state.get("scale", 1.0))
+        self._look_at(Operator(stored, Handle(stored), *view))

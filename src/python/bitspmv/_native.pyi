@@ -82,8 +82,7 @@ class Engine:
     def entries(self) -> int: ...
     def updates(self) -> int: ...
     def vectors(self) -> int: ...
-    def entries_in(self, kind: Blocks, /) -> int: ...
-    def stored_bytes(self) -> int: ...
+    def plan(self) -> dict[str, Any]: ...
     def holds(self, alpha: object, beta: object, /) -> bool:
         """A quick test for the usual scalars: floats or ints that the element type surely holds."""
 
@@ -101,7 +100,7 @@ class Engine:
         uses_openmp: bool,
         /,
     ) -> None: ...
-    def multiply_many(
+    def multiply_many_if_disjoint(
         self,
         x: _Layout,
         y: _Layout,
@@ -112,7 +111,39 @@ class Engine:
         stream: int,
         uses_openmp: bool,
         /,
+    ) -> bool: ...
+    def multiply_dot(
+        self,
+        x: int,
+        y: int,
+        dot: int,
+        op: Op,
+        alpha: complex,
+        beta: complex,
+        stream: int,
+        uses_openmp: bool,
+        /,
     ) -> None: ...
+    def residual(
+        self, x: int, b: int, r: int, norm: int, op: Op, stream: int, uses_openmp: bool, /
+    ) -> None: ...
+    def pattern_gradient(
+        self,
+        entries: int,
+        rows: int,
+        columns: int,
+        width: int,
+        left: int,
+        right: int,
+        result: int,
+        value_type: ValueType,
+        threads: int,
+        stream: int,
+        uses_openmp: bool,
+        /,
+    ) -> None:
+        """As kernels/pattern_gradient.hpp defines it, on the matrix's device."""
+
     def relax(
         self,
         x: int,

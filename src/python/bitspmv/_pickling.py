@@ -5,7 +5,7 @@ arrays."""
 from __future__ import annotations
 
 import warnings
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -16,16 +16,13 @@ from ._entries import Entries
 from ._libraries import NUMPY, Array, library_named
 from ._stored import Options, Stored
 
-# Version 2 adds the options expected_products and vectors.
-VERSION = 2
+# Version 2 adds the options expected_products and vectors, and version 3 a view's scale.
+VERSION = 3
 
 
 def save(stored: Stored) -> dict[str, Any]:
     csr = stored.export()
-    # In any other order, the caller's next values would land in the wrong places.
-    options = replace(
-        stored.options, updatable=stored.pattern is not None and stored.pattern.is_sorted_csr()
-    )
+    options, has_lost_order = stored.options_of_a_copy()
     return {
         "version": VERSION,
         "shape": csr.shape,
@@ -35,7 +32,7 @@ def save(stored: Stored) -> dict[str, Any]:
         "device": device_name(stored.gpu),
         "library": stored.library.module_name,
         "options": asdict(options),
-        "lost_order": stored.has_lost_order or options.updatable != stored.options.updatable,
+        "lost_order": has_lost_order,
     }
 
 

@@ -4,79 +4,101 @@ from __future__ import annotations
 
 import math
 import sys
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ._arguments import accept_input, accept_number, accept_out
-from ._batches import is_batch
+from ._arguments import (
+    accept_input,
+    accept_number,
+    accept_out,
+    accept_scale,
+    check_no_beta,
+    is_usual_vector,
+    product_shape,
+)
+from ._batches import is_batch, is_stack
 from ._dtypes import DType, check_cast, promote, with_precision_of
-from ._layouts import empty, is_by_columns, is_one_vector, layout_of, may_overlap, packed
-from ._libraries import Array, Library, Shape, library_of
+from ._layouts import Layout, empty, is_by_columns, is_one_vector, layout_of, packed
+from ._libraries import Array, Library, is_recorded, is_tensor, library_of
 from ._losses import check_range, check_scalar, converted, may_round
-from ._native import Engine, Op
-from ._stored import Stored
+from ._native import Engine, Order
+from ._operator import Operator
 
 _COMPLEX = np.dtype("complex64")
 _DOUBLE = np.dtype("float64")
 
 
-@dataclass(frozen=True, slots=True)
-class Operator:
-    """op(A). The library has no op that only conjugates."""
-
-    stored: Stored
-    op: Op
-    only_conjugates: bool
-    shape: tuple[int, int]
-
-
-def operator_of(stored: Stored, transposed: bool, conjugated: bool) -> Operator:
-    if transposed:
-        op = Op.adjoint if conjugated else Op.transpose
-        return Operator(stored, op, False, stored.shape[::-1])
-    return Operator(stored, Op.none, conjugated, stored.shape)
-
-
 def apply(a: Operator, x: Any, is_matvec: bool = False) -> Array:
-    """op(A)·x. A small product takes less time than the checks, so the usual x skips them."""
+    """a·x. A small product takes less time than the checks, so the usual x skips them."""
     stored = a.stored
     rows, cols = a.shape
-    if a.only_conjugates:
-        return _multiply_anything(a, x, None, 1.0, 0.0, is_matvec)
     if type(x) is np.ndarray:
-        y = np.empty(rows, stored.dtype)
-        if stored.engine.multiply_if_plain(x, y, a.op, 1.0, 0.0):
-            return y
-        # With as many columns as rows, x may be a batch.
-        if x.ndim == 2 and x.shape[0] == cols != x.shape[1]:
-            y = np.empty((rows, x.shape[1]), stored.dtype, "F" if x.flags.fnc else "C")
-            if stored.engine.multiply_if_plain(x, y, a.op, 1.0, 0.0):
+        if a.is_direct:
+            y = np.empty(rows, stored.dtype)
+            if stored.engine.multiply_if_plain(x, y, a.op, a.scale.real, 0.0):
                 return y
-        del y  # before the general path makes its own
-    elif (library := library_of(x)).is_ready(x, cols, stored.dtype, stored.gpu):
-        y = library.empty_beside(x, rows)
-        _multiply_directly(a, stored.engine, library, x, y, 1.0, 0.0)
-        return y
+            # With as many columns as rows, x may be a batch.
+            if x.ndim == 2 and x.shape[0] == cols != x.shape[1]:
+                y = np.empty((rows, x.shape[1]), stored.dtype, "F" if x.flags.fnc else "C")
+                if stored.engine.multiply_if_plain(x, y, a.op, a.scale.real, 0.0):
+                    return y
+            del y  # before the general path makes its own
+    elif _needs_dispatcher(a, x):
+        return _through_dispatcher(a, x)
+    elif a.is_direct and (library := library_of(x)).is_ready(x, stored.dtype, stored.gpu):
+        shape = x.shape
+        if shape == (cols,) or shape == (cols, 1):
+            y = library.empty_beside(x, (rows,) if len(shape) == 1 else (rows, 1))
+            _multiply_directly(a, stored.engine, library, x, y, a.scale, 0.0)
+            return y
+        if len(shape) == 2 and shape[0] == cols != shape[1]:
+            return multiply_block(a, library, x)
     return _multiply_anything(a, x, None, 1.0, 0.0, is_matvec)
 
 
 def multiply(a: Operator, x: Any, out: Any, alpha: Any, beta: Any) -> Array:
     stored = a.stored
     rows, cols = a.shape
-    if type(x) is not type(out) or a.only_conjugates or not stored.engine.holds(alpha, beta):
+    if out is None and _needs_dispatcher(a, x):
+        check_no_beta(accept_scale(beta, "beta"))
+        return _through_dispatcher(a.with_scale(a.scale * accept_scale(alpha, "alpha")), x)
+    is_usual = type(x) is type(out) and a.is_direct and a.scale == 1
+    if not (is_usual and stored.engine.holds(alpha, beta)):
         return _multiply_anything(a, x, out, alpha, beta)
     if type(x) is np.ndarray:
         if stored.engine.multiply_if_plain(x, out, a.op, alpha, beta):
             return out
-    elif (library := library_of(x)).is_ready(
-        x, cols, stored.dtype, stored.gpu
-    ) and library.is_ready(out, rows, stored.dtype, stored.gpu):
+    elif is_usual_vector(stored, library := library_of(x), x, cols) and is_usual_vector(
+        stored, library, out, rows
+    ):
         _multiply_directly(a, stored.engine, library, x, out, alpha, beta)
         library.note_written(out)
         return out
     return _multiply_anything(a, x, out, alpha, beta)
+
+
+def multiply_block(a: Operator, library: Library, x: Array) -> Array:
+    """a·x in C's order, for a plain x that fits a and has the product's type."""
+    stored, vectors = a.stored, x.shape[1]
+    if not a.is_direct or vectors < 2 or library.dtype_of(x) != stored.dtype:
+        y = _multiply_columns(a, library, x, None, 1.0, 0.0)
+        return library.plain(y, library.dtype_of(y))
+    y = library.empty_beside(x, (a.shape[0], vectors))
+    of_x, of_y = ((library.address(array), Order.row_major, vectors) for array in (x, y))
+    is_done = _multiply_many(a, stored.engine, library, of_x, of_y, vectors, a.scale, 0.0)
+    assert is_done
+    return y
+
+
+def _needs_dispatcher(a: Operator, x: Any) -> bool:
+    return is_recorded(x) if a.values is None else is_tensor(x)
+
+
+def _through_dispatcher(a: Operator, x: Array) -> Array:
+    from ._torch_products import product
+
+    return product(a, x)
 
 
 def _multiply_directly(
@@ -98,15 +120,27 @@ def _multiply_in_place(
         _multiply_directly(a, engine, library, x, y, alpha, beta)
         return True
     of_x, of_y = layout_of(library, x), layout_of(library, y)
-    if of_x is None or of_y is None or may_overlap(library, x, of_x, y, of_y):
+    if of_x is None or of_y is None:
         return False
-    stored, vectors = a.stored, x.shape[1]
+    return _multiply_many(a, engine, library, of_x, of_y, x.shape[1], alpha, beta)
+
+
+def _multiply_many(
+    a: Operator,
+    engine: Engine,
+    library: Library,
+    x: Layout,
+    y: Layout,
+    vectors: int,
+    alpha: complex,
+    beta: complex,
+) -> bool:
+    stored = a.stored
     stored.last_library = library
-    stream = library.stream(stored.gpu)
+    stream, openmp = library.stream(stored.gpu), library.shares_openmp
     if vectors > engine.vectors() and not library.is_capturing(stored.gpu):
         engine.prepare_vectors(vectors, stream)
-    engine.multiply_many(of_x, of_y, vectors, a.op, alpha, beta, stream, library.shares_openmp)
-    return True
+    return engine.multiply_many_if_disjoint(x, y, vectors, a.op, alpha, beta, stream, openmp)
 
 
 def _multiply_anything(
@@ -114,12 +148,18 @@ def _multiply_anything(
 ) -> Array:
     library = library_of(x)
     given, x = x, accept_input(a.stored, library, x, "x")
+    caller = sys._getframe(2).f_back  # of Matrix's method, which has called apply() or multiply()
+    shape, may_be_many = tuple(x.shape), x.ndim >= 2 and out is None
+    with a.settled() as a:
+        if may_be_many and is_stack(shape, a.shape[1], caller):
+            return _multiply_rows(a, library, x.swapaxes(-1, -2), alpha, beta).swapaxes(-1, -2)
+        if may_be_many and is_batch(given, shape, a.shape[1], caller, is_matvec):
+            return _multiply_rows(a, library, x, alpha, beta)
+        return _multiply_columns(a, library, x, out, alpha, beta)
+
+
+def _multiply_rows(a: Operator, library: Library, x: Array, alpha: Any, beta: Any) -> Array:
     rows, cols = a.shape
-    if x.ndim < 2 or out is not None:
-        return _multiply_columns(a, library, x, out, alpha, beta)
-    method = sys._getframe(2)  # Matrix's, which has called apply() or multiply()
-    if not is_batch(given, tuple(x.shape), cols, method.f_back, is_matvec):
-        return _multiply_columns(a, library, x, out, alpha, beta)
     batch = x.shape[:-1]
     columns = x.reshape(math.prod(batch), cols).T
     return _multiply_columns(a, library, columns, None, alpha, beta).T.reshape(*batch, rows)
@@ -129,9 +169,9 @@ def _multiply_columns(
     a: Operator, library: Library, x: Array, out: Any, given_alpha: Any, given_beta: Any
 ) -> Array:
     stored = a.stored
-    shape = _result_shape(a, x.shape)
+    shape = product_shape(a.shape, x.shape)
     x_dtype, by_columns = library.dtype_of(x), is_by_columns(library, x)
-    dtype = promote(stored.dtype, x_dtype, "x")
+    dtype = promote(a.dtype, x_dtype, "x")
     alpha, beta = accept_number(given_alpha, "alpha"), accept_number(given_beta, "beta")
     if type(alpha) is complex or type(beta) is complex:
         dtype = promote(dtype, _COMPLEX, "x")
@@ -142,11 +182,14 @@ def _multiply_columns(
     if out is not None:
         y = accept_out(stored, library, out, shape)
         check_cast(dtype, "the product's elements", library.dtype_of(y))
-    elif beta == 0:
-        y = empty(library, shape, dtype, stored.gpu, by_columns)
     else:
-        raise ValueError(f"beta is {beta}, but there is no out for it to scale")
-    check_scalar(given_alpha, alpha, dtype, "alpha")
+        check_no_beta(beta)
+        y = empty(library, shape, dtype, stored.gpu, by_columns)
+    if a.scale == 1:
+        check_scalar(given_alpha, alpha, dtype, "alpha")
+    else:
+        alpha *= a.scale
+        check_scalar(alpha, alpha, dtype, "the scale")
     if out is not None:
         check_scalar(given_beta, beta, np.promote_types(dtype, library.dtype_of(y)), "beta")
 
@@ -159,16 +202,6 @@ def _multiply_columns(
         return y
     library.note_written(y)
     return out
-
-
-def _result_shape(a: Operator, x_shape: Shape) -> Shape:
-    rows, cols = a.shape
-    if len(x_shape) not in (1, 2) or x_shape[0] != cols:
-        raise ValueError(
-            f"dimension mismatch: x has shape {tuple(x_shape)}, "
-            f"but a matrix of shape {a.shape} needs ({cols},) or ({cols}, k)"
-        )
-    return (rows,) if len(x_shape) == 1 else (rows, x_shape[1])
 
 
 def _multiply_by_copies(

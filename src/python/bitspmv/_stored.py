@@ -10,9 +10,9 @@ import numpy as np
 
 from . import _native
 from ._devices import CURRENT_GPU, device_name
-from ._dtypes import DType, check_cast
-from ._entries import Entries, entries_of, is_sparse
-from ._libraries import NUMPY, Array, Library, library_of
+from ._dtypes import DType, check_cast, matrix_type
+from ._entries import Entries, Pattern, entries_of, is_sparse
+from ._libraries import NUMPY, Array, Library, Shape, library_of
 from ._losses import check_sequence, converted
 
 Choice = TypeVar("Choice", bound=Enum)
@@ -78,17 +78,30 @@ def _build(entries: Entries, dtype: DType, gpu: int | None, options: Options) ->
 
 
 class Stored:
-    def __init__(self, entries: Entries, dtype: DType, gpu: int | None, options: Options) -> None:
+    def __init__(
+        self,
+        entries: Entries,
+        dtype: DType,
+        gpu: int | None,
+        options: Options,
+        pattern: Pattern | None = None,
+    ) -> None:
+        """`pattern` is that of `entries`, if there is a copy of it already."""
         self.engine = _build(entries, dtype, gpu, options)
         self.shape = entries.shape
         self.dtype = dtype
         self.gpu = self.engine.ordinal() if gpu == CURRENT_GPU else gpu
+        # In plain Python, for torch.compile.
+        self.device = device_name(self.gpu)
+        self.dtype_name = dtype.name
+        self.is_complex = dtype.kind == "c"
+        self.value_count = len(entries.values)
         self.options = options
         self.library = entries.library if entries.library.can_be_on(self.gpu) else NUMPY
         # Calls that are given no array on the GPU take this library's current stream.
         self.last_library = self.library
         # The source's indices, which give the order of new values.
-        self.pattern = entries.pattern() if options.updatable else None
+        self.pattern = (pattern or entries.pattern()) if options.updatable else None
         self.has_lost_order = False
         # A double-precision copy, and the count of updates that it has seen.
         self._widened: tuple[_native.Engine, int] | None = None
@@ -97,7 +110,7 @@ class Stored:
         if (gpu := library.gpu_of(array)) != self.gpu:
             raise ValueError(
                 f"{name} is {library.noun} on {device_name(gpu)}, "
-                f"but the matrix is on {device_name(self.gpu)}"
+                f"but the matrix is on {self.device}"
             )
 
     def engine_for(self, dtype: DType, library: Library) -> _native.Engine:
@@ -142,16 +155,56 @@ class Stored:
         self.engine.diagonal(library.address(diagonal), is_on_host, stream)
         return diagonal
 
-    def update(self, given: object) -> None:
+    def options_of_a_copy(self) -> tuple[Options, bool]:
+        """For a matrix that is built from an export, and whether that loses the values' order."""
+        # In any other order, the caller's next values would land in the wrong places.
+        updatable = self.pattern is not None and self.pattern.is_sorted_csr()
+        is_lost = self.has_lost_order or updatable != self.options.updatable
+        return replace(self.options, updatable=updatable), is_lost
+
+    def converted(self, dtype: DType) -> Stored:
+        options, has_lost_order = self.options_of_a_copy()
+        copy = Stored(self.export(self.library), dtype, self.gpu, options)
+        copy.has_lost_order = has_lost_order
+        return copy
+
+    def twin(self, dtype: DType) -> Stored:
+        """Zeros on the same pattern, which take new values in the same order."""
+        pattern = self.updatable_pattern("with_values")
+        return Stored(pattern.with_zeros(dtype), dtype, self.gpu, self.options, pattern)
+
+    def updatable_pattern(self, method: str) -> Pattern:
         if self.has_lost_order:
             raise ValueError(
-                "update_values cannot place the values: this matrix is a copy in sorted CSR, "
+                f"{method} cannot place the values: this matrix is a copy in sorted CSR, "
                 "and its original was built in another order"
             )
         if self.pattern is None:
-            raise ValueError("update_values needs a matrix that was built with updatable=True")
+            raise ValueError(f"{method} needs a matrix that was built with updatable=True")
+        return self.pattern
+
+    def check_value_count(self, shape: Shape) -> None:
+        if len(shape) != 1 or shape[0] != self.value_count:
+            raise ValueError(
+                f"values has shape {tuple(shape)}, but the matrix was built from "
+                f"{self.value_count} values"
+            )
+
+    def with_values(self, given: object) -> Stored:
+        """A new matrix, of the values' type."""
         if is_sparse(given):
-            given = self.pattern.values_of(entries_of(given))
+            given = self.updatable_pattern("with_values").values_of(entries_of(given))
+        library = library_of(given)
+        values = library.accept(given, "values")
+        self.check_value_count(values.shape)
+        twin = self.twin(matrix_type(library.dtype_of(values), None))
+        twin.update(given)
+        return twin
+
+    def update(self, given: object) -> None:
+        pattern = self.updatable_pattern("update_values")
+        if is_sparse(given):
+            given = pattern.values_of(entries_of(given))
         library = library_of(given)
         values = library.accept(given, "values")
         if values.ndim != 1:

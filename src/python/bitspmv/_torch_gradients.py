@@ -1,0 +1,101 @@
+"""The operators' derivatives.
+
+An operator's own autograd formula serves neither forward mode nor torch.func, so each is also
+wrapped in a Function with the same formula.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import torch
+
+from ._libraries import Array
+from ._torch_operators import MULTIPLY, PATTERN_GRADIENT
+
+
+def _sum_of(first: Array | None, second: Array | None) -> Array:
+    if first is None or second is None:
+        return second if first is None else first
+    return first + second
+
+
+class Multiply(torch.autograd.Function):  # type: ignore[misc]
+    generate_vmap_rule = True
+
+    @staticmethod
+    def forward(
+        x: Array, values: Array | None, key: Array, rows: int, transposed: bool, conjugated: bool
+    ) -> Array:
+        return MULTIPLY(x, values, key, rows, transposed, conjugated)
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: Any, output: Array) -> None:
+        x, values, key, ctx.rows, ctx.transposed, ctx.conjugated = inputs
+        ctx.cols = x.shape[0]
+        # Only the values' gradient needs x, which may be large.
+        saved = (None if values is None else x, values, key)
+        ctx.save_for_backward(*saved)
+        ctx.save_for_forward(*saved)
+
+    @staticmethod
+    def backward(ctx: Any, of_y: Array) -> tuple[Array | None, ...]:
+        x, values, key = ctx.saved_tensors
+        of_x = of_values = None
+        if ctx.needs_input_grad[0]:
+            adjoint = (not ctx.transposed, not ctx.conjugated)
+            of_x = Multiply.apply(of_y, values, key, ctx.cols, *adjoint)
+        if values is not None and ctx.needs_input_grad[1]:
+            left, right = (x, of_y) if ctx.transposed else (of_y, x)
+            of_values = PatternGradient.apply(left, right, key, values.shape[0])
+            if ctx.transposed != ctx.conjugated:
+                of_values = of_values.conj_physical()
+        return of_x, of_values, None, None, None, None
+
+    @staticmethod
+    def jvp(ctx: Any, of_x: Array | None, of_values: Array | None, *others: None) -> Array:
+        x, values, key = ctx.saved_tensors
+        rest = (key, ctx.rows, ctx.transposed, ctx.conjugated)
+        return _sum_of(
+            None if of_x is None else Multiply.apply(of_x, values, *rest),
+            None if of_values is None else Multiply.apply(x, of_values, *rest),
+        )
+
+
+class PatternGradient(torch.autograd.Function):  # type: ignore[misc]
+    generate_vmap_rule = True
+
+    @staticmethod
+    def forward(left: Array, right: Array, key: Array, entries: int) -> Array:
+        return PATTERN_GRADIENT(left, right, key, entries)
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: Any, output: Array) -> None:
+        *saved, ctx.entries = inputs
+        ctx.save_for_backward(*saved)
+        ctx.save_for_forward(*saved)
+
+    @staticmethod
+    def backward(ctx: Any, of_result: Array) -> tuple[Array | None, ...]:
+        """With W the matrix that has `of_result` as its values, they are W·right and Wᴴ·left."""
+        left, right, key = ctx.saved_tensors
+        of_left = of_right = None
+        if ctx.needs_input_grad[0]:
+            of_left = Multiply.apply(right, of_result, key, left.shape[0], False, False)
+        if ctx.needs_input_grad[1]:
+            of_right = Multiply.apply(left, of_result, key, right.shape[0], True, True)
+        return of_left, of_right, None, None
+
+    @staticmethod
+    def jvp(ctx: Any, of_left: Array | None, of_right: Array | None, *others: None) -> Array:
+        left, right, key = ctx.saved_tensors
+        return _sum_of(
+            None if of_left is None else PatternGradient.apply(of_left, right, key, ctx.entries),
+            None if of_right is None else PatternGradient.apply(left, of_right, key, ctx.entries),
+        )
+
+
+for _operator, _function in ((MULTIPLY, Multiply), (PATTERN_GRADIENT, PatternGradient)):
+    torch.library.register_autograd(
+        _operator, _function.backward, setup_context=_function.setup_context
+    )
