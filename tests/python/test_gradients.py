@@ -21,7 +21,9 @@ def leaf(place, data):
 
 def small(dtype):
     """COO in no order, with a duplicate."""
-    return sp.coo_array((integers(6, dtype), ([2, 0, 3, 0, 2, 1], [1, 2, 0, 0, 1, 2])), shape=(4, 3))
+    return sp.coo_array(
+        (integers(6, dtype), ([2, 0, 3, 0, 2, 1], [1, 2, 0, 0, 1, 2])), shape=(4, 3)
+    )
 
 
 def check_twice(torch, function, inputs):
@@ -98,7 +100,9 @@ def test_several_sets_of_values_before_backward(torch_place):
 def test_the_bits_repeat_at_any_thread_count(torch_place):
     generator = np.random.default_rng(0)
     m = sp.csr_array(generator.normal(size=(300, 200)).astype("float32"))
-    x, of_y = (torch_place.array(generator.normal(size=(n, 37)).astype("float32")) for n in (200, 300))
+    x, of_y = (
+        torch_place.array(generator.normal(size=(n, 37)).astype("float32")) for n in (200, 300)
+    )
     results = set()
     for threads in (1, 3, 3):
         values = leaf(torch_place, m.data)

@@ -48,7 +48,7 @@ def test_opcheck(torch_place, dtype):
         for shape in ((17, 3), (23, 3), m.nnz)
     )
     a @ x  # registers the operators
-    key, operators = torch.from_numpy(a._operator.handle.array), torch.ops.bitspmv
+    key, operators = a._operator.handle.tensor, torch.ops.bitspmv
     for operator, arguments in [
         (operators.multiply, (x, None, key, 23, False, True)),
         (operators.multiply, (z, values, key, 17, True, False)),
@@ -85,6 +85,22 @@ def check_compiled(place, dtype, **options):
 @pytest.mark.parametrize("dtype", ["float64", "complex128"])
 def test_one_graph_holds_views_values_and_gradients(torch_place, dtype):
     check_compiled(torch_place, dtype, backend="aot_eager")
+
+
+def test_the_compiler_tells_left_from_right(torch_place):
+    torch, m, x = torch_place.xp, pattern(17, 17), integers((17, 17))
+    a = torch_place.matrix(m)
+
+    def products(v):
+        named = [multiply(a, v) for multiply in (torch.matmul, torch.mm)]
+        return a @ v, v @ a, a @ v[0], v[0] @ a, torch.matmul(v, a), *named
+
+    expected = [m @ x, x @ m, m @ x[0], x[0] @ m, x @ m, m @ x, m @ x]
+    for function in (products, torch.compile(products, fullgraph=True, backend="eager")):
+        assert_all_same(
+            torch_place, function(torch_place.array(x)), map(torch_place.array, expected)
+        )
+    assert_same(torch_place.host(torch.sparse.mm(a, torch_place.array(x))), m @ x)
 
 
 @pytest.mark.parametrize("mode", ["default", "reduce-overhead"])
@@ -143,19 +159,25 @@ def test_pytorch_is_imported_late_and_may_compile_the_very_first_product():
     need("torch")
     program = """if True:
         import sys, bitspmv, scipy.sparse
-        a = bitspmv.Matrix(scipy.sparse.csr_array([[1.0, 2.0]]), updatable=True)
-        assert ((2 * a.with_values([3.0, 4.0])) @ [1, 10]).tolist() == [86]
+        a = bitspmv.Matrix(scipy.sparse.csr_array([[1.0, 2.0], [0, 0]]), updatable=True)
+        assert ((2 * a.with_values([3.0, 4.0])) @ [1, 10]).tolist() == [86, 0]
         assert "torch" not in sys.modules
         import torch
         product = torch.compile(lambda x: a @ x, fullgraph=True, backend="eager")
-        assert product(torch.tensor([1.0, 10.0])).tolist() == [21]
+        assert product(torch.tensor([1.0, 10.0])).tolist() == [21, 0]
     """
     subprocess.run([sys.executable, "-c", program], check=True, env=os.environ)
 
 
 @pytest.mark.parametrize(
     ("dims", "x_shape"),
-    [((None, 0), (5, 17)), ((None, 1), (17, 5, 2)), ((None, 2), (17, 2, 5)), ((0, None), (17,)), ((0, 2), (17, 2, 5))],
+    [
+        ((None, 0), (5, 17)),
+        ((None, 1), (17, 5, 2)),
+        ((None, 2), (17, 2, 5)),
+        ((0, None), (17,)),
+        ((0, 2), (17, 2, 5)),
+    ],
 )
 def test_vmap_and_gradients_for_each_sample(torch_place, dims, x_shape):
     torch, m = torch_place.xp, pattern()

@@ -8,10 +8,11 @@ until every backward pass that has saved the key is over.
 from __future__ import annotations
 
 import os
+import sys
+import threading
 import weakref
 
-import numpy as np
-
+from ._libraries import Array
 from ._stored import Stored
 from ._twins import Twins
 
@@ -29,6 +30,8 @@ _KEYS: weakref.WeakValueDictionary[int, Key] = weakref.WeakValueDictionary()
 class Handle:
     """A matrix and its views share one."""
 
+    tensor: Array
+
     def __init__(self, stored: Stored) -> None:
         self.twins = Twins(stored)
         self._make_key(stored)
@@ -37,13 +40,32 @@ class Handle:
         self._key.is_stale = True
         self._make_key(self._key.stored)
 
+    def make_tensor(self) -> None:
+        torch = sys.modules["torch"]
+        # Autograd could not save a tensor that was made in inference mode.
+        with torch.inference_mode(False):
+            self.tensor = torch.frombuffer(self._key, dtype=torch.int64)
+
     def _make_key(self, stored: Stored) -> None:
         # Random, so that a graph which another process has saved finds no matrix of this one's.
         self._key = key = Key(os.urandom(8))
         key.stored, key.twins = stored, self.twins
-        array = np.frombuffer(key, np.int64)
-        _KEYS[array.item()] = key
-        self.array = array
+        _KEYS[int.from_bytes(key, sys.byteorder, signed=True)] = key
+        _HANDLES[id(self)] = self
+        if _NEEDS_TENSORS.is_set():
+            self.make_tensor()
+
+
+_HANDLES: weakref.WeakValueDictionary[int, Handle] = weakref.WeakValueDictionary()
+_NEEDS_TENSORS = threading.Event()
+
+
+def make_tensors() -> None:
+    """For every handle, now and from now on: torch.compile could not make one when it needs it."""
+    _NEEDS_TENSORS.set()
+    for reference in _HANDLES.valuerefs():
+        if (handle := reference()) is not None:
+            handle.make_tensor()
 
 
 def key_numbered(number: int) -> Key:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 import operator
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import (
     Any,
@@ -22,7 +22,7 @@ from typing import (
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _fused, _pickling, _scipy
+from . import _fused, _pickling, _scipy, _torch_functions
 from ._arguments import accept_input, accept_scale
 from ._devices import choose_device
 from ._dtypes import matrix_type
@@ -127,6 +127,10 @@ class Matrix:
         return _scipy.class_for(sys._getframe().f_back, type(self))
 
     @property
+    def __torch_function__(self) -> Callable[..., Any]:
+        return _torch_functions.handler()
+
+    @property
     def shape(self) -> tuple[int, int]:
         return self._operator.shape
 
@@ -211,24 +215,28 @@ class Matrix:
     def __setitem__(self, index: object, value: object, /) -> NoReturn:
         raise _scipy.needs_entries("indexing")
 
-    def with_values(self, values: object) -> Matrix:
+    def with_values(self, values: Any) -> Matrix:
         """The same pattern with these values, which are given as for `update_values`. The matrix
         must be updatable, and does not change. The result has the values' dtype.
 
-        With a tensor it is a view: each product reads the tensor, and gradients flow to it.
+        With a dense tensor it is a view: each product reads the tensor, and gradients flow to it.
         With anything else it is a new matrix.
         """
         a = self._operator
         if a.is_view:
             raise ValueError("give the values first, as in A.with_values(values).T")
         a.stored.updatable_pattern("with_values")
-        if is_tensor(values):
+        if is_tensor(values) and str(values.layout) == "torch.strided":
             from ._torch_products import check_values
 
             check_values(a.stored, values)
             return Matrix._of(Operator(a.stored, a.handle, values=values))
         stored = a.stored.with_values(values)
         return Matrix._of(Operator(stored, Handle(stored)))
+
+    def copy(self) -> Matrix:
+        """A new matrix with the same values and options."""
+        return self.astype(self.dtype)
 
     def astype(self, dtype: object, *, copy: bool = True) -> Matrix:
         """A new matrix with the same options; or with `copy=False` this one, if it has the type."""

@@ -18,7 +18,7 @@ _PACKAGES = ("scipy.sparse", "cupyx.scipy.sparse")
 # These only pass the question on.
 _MESSENGERS = ("__instancecheck__", "issparse", "isspmatrix", "is_pydata_spmatrix")
 _NEED_ENTRIES = (
-    *("expm", "factorized", "inv", "is_sptriangular", "matrix_power", "norm", "spbandwidth"),
+    *("_expm", "factorized", "inv", "is_sptriangular", "norm", "spbandwidth"),
     *("spilu", "splu", "spsolve", "spsolve_triangular"),
 )
 
@@ -38,7 +38,7 @@ def class_for(asker: FrameType | None, truth: type) -> type:
     function = asker.f_code.co_name
     # CuPy's lsqr is a factorisation.
     if function in _NEED_ENTRIES or (package, function) == ("cupyx.scipy.sparse", "lsqr"):
-        raise needs_entries(function)
+        raise needs_entries(function.lstrip("_"))
     answer: type = truth
     if function == "aslinearoperator":
         # Its wrapper for sparse matrices uses only their products, transposes and conjugates.

@@ -7,16 +7,19 @@ import torch
 
 from ._arguments import product_shape
 from ._dtypes import matrix_type, promote
+from ._handles import make_tensors
 from ._libraries import Array, pytorch
 from ._operator import Operator
 from ._stored import Stored
 from ._torch_gradients import Multiply
 
+make_tensors()
+
 
 def product(a: Operator, x: Array) -> Array:
     """a·x. torch.compile traces this function, and takes the next one whole."""
     assert a.handle is not None
-    stored, key = a.stored, torch.from_numpy(a.handle.array)
+    stored, key = a.stored, a.handle.tensor
     flags = (a.transposed, a.conjugated)
     y = _unscaled(x, a.values, key, *a.shape, stored.device, stored.dtype_name, *flags)
     return y if a.scale == 1 else y * a.scale
