@@ -134,7 +134,9 @@ def run_lobpcg(csr: Any, device: str, vectors: int, repetitions: int) -> None:
     start = xp.asarray(np.random.default_rng(0).normal(size=(csr.shape[0], vectors)))
 
     def solve(a: Any) -> Any:
-        return linalg.lobpcg(a, start.copy(), tol=1e-300, maxiter=LOBPCG_ITERATIONS)[0]
+        return linalg.lobpcg(a, start.copy(), largest=False, tol=1e-300, maxiter=LOBPCG_ITERATIONS)[
+            0
+        ]
 
     def ms_in_products(a: Any) -> float:
         """Through the wrapper that CuPy's lobpcg makes of a matrix."""
@@ -151,7 +153,7 @@ def run_lobpcg(csr: Any, device: str, vectors: int, repetitions: int) -> None:
         solve(linalg.LinearOperator(a.shape, operator.matvec, matmat=product, dtype=a.dtype))
         return 1e3 * sum(seconds)
 
-    require_close(*map(solve, matrices.values()), 1e-6, "the eigenvalues")
+    require_close(solve(matrices["bitspmv"]), solve(theirs), 1e-6, "the eigenvalues")
     solves: dict[str, Work] = {name: partial(solve, a) for name, a in matrices.items()}
     report(f"{LOBPCG_ITERATIONS} iterations", median_ms(solves, wait, repetitions))
     rounds = [[ms_in_products(a) for a in matrices.values()] for _ in range(repetitions)]

@@ -4,9 +4,7 @@
 
 #include <nanobind/nanobind.h>
 
-#include <array>
 #include <cstdint>
-#include <string_view>
 
 #include "bitspmv/detail/any_view.hpp"
 #include "format/values/value_types.hpp"
@@ -20,8 +18,8 @@ class HostArray {
   enum class Access { read, write };
 
   HostArray(nanobind::handle array, Access access) {
-    const int flags =
-        PyBUF_ANY_CONTIGUOUS | PyBUF_FORMAT | (access == Access::write ? PyBUF_WRITABLE : 0);
+    // No format: NumPy takes longer to write one than the caller does to compare dtypes.
+    const int flags = PyBUF_ANY_CONTIGUOUS | (access == Access::write ? PyBUF_WRITABLE : 0);
     is_held_ = PyObject_GetBuffer(array.ptr(), &buffer_, flags) == 0;
     if (!is_held_) PyErr_Clear();
   }
@@ -31,12 +29,11 @@ class HostArray {
     if (is_held_) PyBuffer_Release(&buffer_);
   }
 
-  /// How many aligned vectors of `size` elements of `type` it is; 0 if it is anything else.
+  /// How many aligned vectors of `size` elements it is; 0 if it is anything else. Its elements must
+  /// be of `type`.
   [[nodiscard]] std::int64_t vectors(std::int64_t size, detail::ValueType type) const {
-    constexpr std::array<std::string_view, 4> formats{"f", "d", "Zf", "Zd"};
     const bool fits = is_held_ && (dimensions() == 1 || dimensions() == 2) &&
-                      buffer_.shape[0] == size &&
-                      buffer_.format == formats.at(static_cast<std::size_t>(type)) &&
+                      buffer_.shape[0] == size && buffer_.itemsize == detail::value_bytes(type) &&
                       reinterpret_cast<std::uintptr_t>(buffer_.buf) % detail::part_bytes(type) == 0;
     if (!fits) return 0;
     return dimensions() == 1 ? 1 : buffer_.shape[1];

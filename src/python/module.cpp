@@ -116,28 +116,6 @@ void relax(const Engine& engine, Address x, Address y, Address b, Address scale,
       {pointer(x), pointer(y), pointer(b), pointer(scale), alpha, beta, gamma, stream_at(stream)});
 }
 
-bool multiply_if_plain(Engine& engine, nb::handle x, nb::handle y, Op op, double alpha,
-                       double beta) {
-  const HostArray from(x, HostArray::Access::read);
-  const HostArray to(y, HostArray::Access::write);
-  if (engine.device() != Device::cpu) return false;
-  const detail::ValueType type = engine.type();
-  const std::int64_t vectors = from.vectors(engine.x_size(op), type);
-  if (vectors == 0 || to.vectors(engine.y_size(op), type) != vectors ||
-      from.dimensions() != to.dimensions()) {
-    return false;
-  }
-  if (vectors == 1) {
-    const EngineCall call;
-    engine.multiply({.x = from.data(), .y = to.data(), .op = op, .alpha = alpha, .beta = beta});
-    return true;
-  }
-  const ManyProduct product{from.columns(), to.columns(), vectors, op, alpha, beta};
-  const EngineCall call;
-  engine.prepare_vectors(vectors, nullptr);
-  return engine.multiply_many_if_disjoint(product);
-}
-
 /// Whether `number` is a float that stays in T's range, or an int that T surely holds.
 template <class T>
 bool is_held_by(nb::handle number) {
@@ -157,6 +135,30 @@ bool holds(const Engine& engine, nb::handle alpha, nb::handle beta) {
   return detail::part_bytes(engine.type()) == sizeof(float)
              ? is_held_by<float>(alpha) && is_held_by<float>(beta)
              : is_held_by<double>(alpha) && is_held_by<double>(beta);
+}
+
+bool multiply_if_plain(Engine& engine, nb::handle x, nb::handle y, Op op, nb::handle given_alpha,
+                       nb::handle given_beta) {
+  if (engine.device() != Device::cpu || !holds(engine, given_alpha, given_beta)) return false;
+  const double alpha = PyFloat_AsDouble(given_alpha.ptr());
+  const double beta = PyFloat_AsDouble(given_beta.ptr());
+  const HostArray from(x, HostArray::Access::read);
+  const HostArray to(y, HostArray::Access::write);
+  const detail::ValueType type = engine.type();
+  const std::int64_t vectors = from.vectors(engine.x_size(op), type);
+  if (vectors == 0 || to.vectors(engine.y_size(op), type) != vectors ||
+      from.dimensions() != to.dimensions()) {
+    return false;
+  }
+  if (vectors == 1) {
+    const EngineCall call;
+    engine.multiply({.x = from.data(), .y = to.data(), .op = op, .alpha = alpha, .beta = beta});
+    return true;
+  }
+  const ManyProduct product{from.columns(), to.columns(), vectors, op, alpha, beta};
+  const EngineCall call;
+  engine.prepare_vectors(vectors, nullptr);
+  return engine.multiply_many_if_disjoint(product);
 }
 
 PyObject* exception_for(ErrorKind kind) {

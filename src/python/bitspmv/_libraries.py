@@ -7,8 +7,10 @@ import ctypes
 import importlib
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
+from operator import attrgetter
 from types import ModuleType
 from typing import Any, TypeAlias
 
@@ -26,6 +28,9 @@ class Library(ABC):
     noun: str
     # Whether its own work runs on the threads of this package's OpenMP.
     shares_openmp = False
+    # These are no methods, since each call of one adds a few percent to a small product.
+    address: Callable[[Array], int]
+    empty_like: Callable[[Array], Array]
 
     def accept(self, array: Any, name: str) -> Array:
         """The user's argument `name` as a dense array."""
@@ -81,9 +86,6 @@ class Library(ABC):
         """The current stream."""
 
     @abstractmethod
-    def address(self, array: Array) -> int: ...
-
-    @abstractmethod
     def is_plain(self, array: Array) -> bool:
         """Whether the elements lie from the address on, in order, as C++ would hold them."""
 
@@ -110,6 +112,8 @@ class Library(ABC):
 class NumPy(Library):
     module_name = "numpy"
     noun = "a NumPy array"
+    address = attrgetter("ctypes.data")
+    empty_like = staticmethod(np.empty_like)
 
     def accept(self, array: Any, name: str) -> Array:
         if np.ma.is_masked(array):
@@ -136,9 +140,6 @@ class NumPy(Library):
     def stream(self, gpu: int | None) -> int:
         return 0
 
-    def address(self, array: Array) -> int:
-        return int(array.ctypes.data)
-
     def is_plain(self, array: Array) -> bool:
         return bool(array.flags.c_contiguous and array.flags.aligned)
 
@@ -152,6 +153,7 @@ class NumPy(Library):
 class CuPy(Library):
     module_name = "cupy"
     noun = "a CuPy array"
+    address = attrgetter("data.ptr")
 
     def __init__(self) -> None:
         self._cupy = importlib.import_module("cupy")
@@ -169,6 +171,9 @@ class CuPy(Library):
             array.dtype == dtype and array.data.device_id == gpu and array.flags.c_contiguous
         )
 
+    def empty_like(self, array: Array) -> Array:
+        return self.empty(array.shape, array.dtype, array.data.device_id)
+
     def gpu_of(self, array: Array) -> int:
         return int(array.data.device_id)
 
@@ -183,9 +188,6 @@ class CuPy(Library):
             if int(version.split(".")[0]) >= 13:
                 raise
             raise RuntimeError(f"bitspmv needs CuPy 13 or later, but this is {version}") from error
-
-    def address(self, array: Array) -> int:
-        return int(array.data.ptr)
 
     def is_plain(self, array: Array) -> bool:
         return bool(array.flags.c_contiguous)
@@ -222,8 +224,9 @@ class PyTorch(Library):
         # NumPy lacks it. It promotes as the other half-precision type does.
         self._from_torch[torch.bfloat16] = np.dtype("float16")
         self.shares_openmp = _openmp_of(torch._C) == _openmp_of(_native) != 0
+        self.address = torch.Tensor.data_ptr
+        self.empty_like = torch.empty_like
         self._strided = torch.strided
-        self._empty_like = torch.empty_like
         self._forward_ad = torch.autograd.forward_ad
         # The public call takes as long as a small product.
         self._stream_of = getattr(torch._C, "_cuda_getCurrentRawStream", None) or (
@@ -240,7 +243,8 @@ class PyTorch(Library):
             raise ValueError(
                 f"{name} requires a gradient, which this call would lose; detach() it, or use @"
             )
-        if _is_transforming(self._torch):
+        # Beside a dual level, the only reasons left are those of tracers and transforms.
+        if self._forward_ad._current_level < 0 and is_recorded(array):
             raise RuntimeError("PyTorch is tracing, and would not see this call; it does see @")
         return array
 
@@ -268,18 +272,18 @@ class PyTorch(Library):
         return self._to_torch[dtype]
 
     def is_ready(self, array: Any, dtype: DType, gpu: int | None) -> bool:
-        return bool(
-            array.dtype is self._to_torch[dtype]
+        given = array.dtype
+        return (
+            given is self._to_torch[dtype]
             and array.layout is self._strided
             and (array.is_cpu if gpu is None else array.is_cuda and array.get_device() == gpu)
             and array.is_contiguous()
-            and not array.is_conj()
+            and not (given.is_complex and array.is_conj())
             and not array.is_neg()
         )
 
     def empty_beside(self, array: Array, shape: Shape) -> Array:
-        # Quicker than new_empty(), which has more to parse.
-        return self._empty_like(array) if array.shape == shape else array.new_empty(shape)
+        return array.new_empty(*shape)
 
     def from_numpy(self, array: Array, gpu: int | None) -> Array:
         """The copy is whole on return."""
@@ -308,9 +312,6 @@ class PyTorch(Library):
     def stream(self, gpu: int | None) -> int:
         return 0 if gpu is None else int(self._stream_of(gpu))
 
-    def address(self, array: Array) -> int:
-        return int(array.data_ptr())
-
     def is_plain(self, array: Array) -> bool:
         # conj() and the imaginary part of its result only set a flag.
         return bool(array.is_contiguous() and not array.is_conj() and not array.is_neg())
@@ -323,16 +324,6 @@ class PyTorch(Library):
         return array.numpy(force=True)
 
 
-def _is_transforming(torch: Any) -> bool:
-    """Whether a tracer, a dispatch mode or a transform of torch.func must see each operation."""
-    core = torch._C
-    return bool(
-        core._len_torch_dispatch_stack()
-        or core._are_functorch_transforms_active()
-        or core._is_tracing()
-    )
-
-
 def is_tensor(array: Any) -> bool:
     """Unlike `library_of`, torch.compile can trace it."""
     if not hasattr(array, "requires_grad"):
@@ -342,16 +333,21 @@ def is_tensor(array: Any) -> bool:
 
 
 def is_recorded(array: Any) -> bool:
-    """Whether it is a tensor whose products must go through PyTorch's dispatcher."""
-    if not is_tensor(array):
+    """Whether it is a tensor whose operations autograd, the compiler, a tracer, a dispatch mode or
+    a transform of torch.func must see. Every product asks, so this calls nothing of ours."""
+    requires_grad = getattr(array, "requires_grad", None)
+    if requires_grad is None or (torch := sys.modules.get("torch")) is None:
         return False
-    torch = sys.modules["torch"]
-    return bool(
+    core = torch._C
+    is_seen = (
         torch.compiler.is_dynamo_compiling()
-        or (array.requires_grad and torch.is_grad_enabled())
+        or (requires_grad and torch.is_grad_enabled())
         or torch.autograd.forward_ad._current_level >= 0
-        or _is_transforming(torch)
+        or core._len_torch_dispatch_stack()
+        or core._are_functorch_transforms_active()
+        or core._is_tracing()
     )
+    return isinstance(array, torch.Tensor) if is_seen else False
 
 
 NUMPY = NumPy()
@@ -370,7 +366,7 @@ def library_named(module_name: str) -> Library:
 
 
 @cache
-def _library_for(array_type: Any) -> Library:
+def library_for(array_type: Any) -> Library:
     if issubclass(array_type, getattr(sys.modules.get("cupy"), "ndarray", ())):
         return library_named("cupy")
     tensor: Any = getattr(sys.modules.get("torch"), "Tensor", ())
@@ -384,4 +380,4 @@ def _library_for(array_type: Any) -> Library:
 
 def library_of(array: Any) -> Library:
     """NumPy stands for anything that is neither CuPy's nor PyTorch's."""
-    return _library_for(array.__class__)
+    return library_for(array.__class__)

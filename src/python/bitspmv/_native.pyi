@@ -86,8 +86,11 @@ class Engine:
     def holds(self, alpha: object, beta: object, /) -> bool:
         """A quick test for the usual scalars: floats or ints that the element type surely holds."""
 
-    def multiply_if_plain(self, x: object, y: object, op: Op, alpha: float, beta: float, /) -> bool:
-        """Does nothing unless the matrix is on the CPU, and x and y fit it and have no gaps."""
+    def multiply_if_plain(
+        self, x: object, y: object, op: Op, alpha: object, beta: object, /
+    ) -> bool:
+        """Does nothing unless the matrix is on the CPU and holds the scalars, and x and y fit it
+        and have no gaps. They must have its dtype."""
 
     def multiply(
         self,

@@ -41,8 +41,8 @@ class Operator:
         self.conjugated = conjugated
         self.scale = scale
         self.values = values
-        rows, cols = stored.shape
-        self.shape = (cols, rows) if transposed else (rows, cols)
+        self.shape = stored.shape[::-1] if transposed else stored.shape
+        self.rows, self.cols = self.shape
         self.op = (Op.adjoint if conjugated else Op.transpose) if transposed else Op.none
         # The library has no op for that.
         self.only_conjugates = conjugated and not transposed
@@ -53,6 +53,7 @@ class Operator:
             and not isinstance(scale, complex)
             and _LEAST_SCALE < abs(scale) < _MOST_SCALE
         )
+        self.is_plain = self.is_direct and scale == 1
 
     @property
     def dtype(self) -> DType:

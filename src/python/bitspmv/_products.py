@@ -20,61 +20,70 @@ from ._arguments import (
 from ._batches import is_batch, is_stack
 from ._dtypes import DType, check_cast, promote, with_precision_of
 from ._layouts import Layout, empty, is_by_columns, is_one_vector, layout_of, packed
-from ._libraries import Array, Library, is_recorded, is_tensor, library_of
+from ._libraries import Array, Library, is_recorded, is_tensor, library_for, library_of
 from ._losses import check_range, check_scalar, converted, may_round
 from ._native import Engine, Order
 from ._operator import Operator
 
 _COMPLEX = np.dtype("complex64")
 _DOUBLE = np.dtype("float64")
+# Python is slow to look into a module that has a __getattr__.
+_NDARRAY, _new_array = np.ndarray, np.empty
 
 
 def apply(a: Operator, x: Any, is_matvec: bool = False) -> Array:
     """a·x. A small product takes less time than the checks, so the usual x skips them."""
     stored = a.stored
-    rows, cols = a.shape
-    if type(x) is np.ndarray:
-        if a.is_direct:
-            y = np.empty(rows, stored.dtype)
-            if stored.engine.multiply_if_plain(x, y, a.op, a.scale.real, 0.0):
+    if type(x) is _NDARRAY:
+        if a.is_direct and x.dtype == stored.dtype:
+            y = _new_array(a.rows, stored.dtype)
+            if stored.engine.multiply_if_plain(x, y, a.op, a.scale, 0.0):
                 return y
             # With as many columns as rows, x may be a batch.
-            if x.ndim == 2 and x.shape[0] == cols != x.shape[1]:
-                y = np.empty((rows, x.shape[1]), stored.dtype, "F" if x.flags.fnc else "C")
-                if stored.engine.multiply_if_plain(x, y, a.op, a.scale.real, 0.0):
+            if x.ndim == 2 and x.shape[0] == a.cols != x.shape[1]:
+                y = _new_array((a.rows, x.shape[1]), stored.dtype, "F" if x.flags.fnc else "C")
+                if stored.engine.multiply_if_plain(x, y, a.op, a.scale, 0.0):
                     return y
             del y  # before the general path makes its own
-    elif _needs_dispatcher(a, x):
+    elif is_recorded(x) if a.values is None else is_tensor(x):
         return _through_dispatcher(a, x)
-    elif a.is_direct and (library := library_of(x)).is_ready(x, stored.dtype, stored.gpu):
+    elif a.is_direct and (library := library_for(x.__class__)).is_ready(
+        x, stored.dtype, stored.gpu
+    ):
         shape = x.shape
-        if shape == (cols,) or shape == (cols, 1):
-            y = library.empty_beside(x, (rows,) if len(shape) == 1 else (rows, 1))
+        if shape == (a.cols,) or shape == (a.cols, 1):
+            if a.rows == a.cols:
+                y = library.empty_like(x)
+            else:
+                y = library.empty_beside(x, (a.rows, *shape[1:]))
             _multiply_directly(a, stored.engine, library, x, y, a.scale, 0.0)
             return y
-        if len(shape) == 2 and shape[0] == cols != shape[1]:
+        if len(shape) == 2 and shape[0] == a.cols != shape[1]:
             return multiply_block(a, library, x)
     return _multiply_anything(a, x, None, 1.0, 0.0, is_matvec)
 
 
 def multiply(a: Operator, x: Any, out: Any, alpha: Any, beta: Any) -> Array:
     stored = a.stored
-    rows, cols = a.shape
-    if out is None and _needs_dispatcher(a, x):
-        check_no_beta(accept_scale(beta, "beta"))
-        return _through_dispatcher(a.with_scale(a.scale * accept_scale(alpha, "alpha")), x)
-    is_usual = type(x) is type(out) and a.is_direct and a.scale == 1
-    if not (is_usual and stored.engine.holds(alpha, beta)):
-        return _multiply_anything(a, x, out, alpha, beta)
-    if type(x) is np.ndarray:
-        if stored.engine.multiply_if_plain(x, out, a.op, alpha, beta):
+    if type(x) is not type(out):
+        if out is None and (is_recorded(x) if a.values is None else is_tensor(x)):
+            check_no_beta(accept_scale(beta, "beta"))
+            return _through_dispatcher(a.with_scale(a.scale * accept_scale(alpha, "alpha")), x)
+    elif a.is_plain:
+        if type(x) is _NDARRAY:
+            fits = x.dtype == out.dtype == stored.dtype
+            if fits and stored.engine.multiply_if_plain(x, out, a.op, alpha, beta):
+                return out
+        elif (
+            stored.engine.holds(alpha, beta)
+            and is_usual_vector(stored, library := library_for(x.__class__), x, a.cols)
+            and library.is_ready(out, stored.dtype, stored.gpu)
+            and out.shape == (a.rows,)
+            and not library.needs_gradient(out)
+        ):
+            _multiply_directly(a, stored.engine, library, x, out, alpha, beta)
+            library.note_written(out)
             return out
-    elif is_usual_vector(stored, library := library_of(x), x, cols) and is_usual_vector(
-        stored, library, out, rows
-    ):
-        _multiply_directly(a, stored.engine, library, x, out, alpha, beta)
-        library.note_written(out)
-        return out
     return _multiply_anything(a, x, out, alpha, beta)
 
 
@@ -89,10 +98,6 @@ def multiply_block(a: Operator, library: Library, x: Array) -> Array:
     is_done = _multiply_many(a, stored.engine, library, of_x, of_y, vectors, a.scale, 0.0)
     assert is_done
     return y
-
-
-def _needs_dispatcher(a: Operator, x: Any) -> bool:
-    return is_recorded(x) if a.values is None else is_tensor(x)
 
 
 def _through_dispatcher(a: Operator, x: Array) -> Array:
