@@ -139,6 +139,20 @@ def test_a_compiled_product_follows_updates_with_or_without_gradients(torch_plac
         assert_same(torch_place.host(compiled(given)), 2 * m @ x)
 
 
+def test_other_calls_break_the_graph_and_work(torch_place):
+    m, x = pattern(17, 17), integers(17)
+    a = torch_place.matrix(m, updatable=True)
+
+    def steps(values, v):
+        a.update_values(2 * values)
+        return a.relax(a.multiply(v + 1, v * 0)) + a.residual(v, v)[0]
+
+    compiled = torch_place.xp.compile(steps, backend="eager")
+    y = 2 * m @ (x + 1)
+    actual = compiled(torch_place.array(m.data), torch_place.array(x))
+    assert_same(torch_place.host(actual), y - 2 * m @ y + x - 2 * m @ x)
+
+
 def test_export_and_make_fx_record_the_product():
     torch = need("torch")
     from torch.fx.experimental.proxy_tensor import make_fx

@@ -241,7 +241,8 @@ class PyTorch(Library):
         has_tangent = self._forward_ad.unpack_dual(array).tangent is not None
         if has_tangent or self.needs_gradient(array):
             raise ValueError(
-                f"{name} requires a gradient, which this call would lose; detach() it, or use @"
+                f"{name} requires a gradient, which this call would lose; detach() it, or use @ "
+                "and with_values()"
             )
         # Beside a dual level, the only reasons left are those of tracers and transforms.
         if self._forward_ad._current_level < 0 and is_recorded(array):

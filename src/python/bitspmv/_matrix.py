@@ -33,6 +33,7 @@ from ._native import Form
 from ._operator import Operator
 from ._products import apply, multiply
 from ._stored import Options, Stored
+from ._uncompiled import uncompiled
 
 
 class _Dense(Protocol):
@@ -74,6 +75,7 @@ class Matrix:
     # Python would otherwise iterate through __getitem__.
     __iter__ = None
 
+    @uncompiled
     def __init__(
         self,
         m: object,
@@ -231,13 +233,18 @@ class Matrix:
 
             check_values(a.stored, values)
             return Matrix._of(Operator(a.stored, a.handle, values=values))
-        stored = a.stored.with_values(values)
+        return self._with_copied_values(values)
+
+    @uncompiled
+    def _with_copied_values(self, values: object) -> Matrix:
+        stored = self._stored.with_values(values)
         return Matrix._of(Operator(stored, Handle(stored)))
 
     def copy(self) -> Matrix:
         """A new matrix with the same values and options."""
         return self.astype(self.dtype)
 
+    @uncompiled
     def astype(self, dtype: object, *, copy: bool = True) -> Matrix:
         """A new matrix with the same options; or with `copy=False` this one, if it has the type."""
         wanted = matrix_type(self.dtype, dtype)
@@ -350,6 +357,7 @@ class Matrix:
         beta: Number = 0.0,
         gamma: Number = 1.0,
     ) -> Vectors: ...
+    @uncompiled
     def relax(
         self,
         x: Any,
@@ -378,6 +386,7 @@ class Matrix:
     def residual(
         self, x: Vectors, b: Vectors, out: Vectors | None = None
     ) -> tuple[Vectors, Vectors]: ...
+    @uncompiled
     def residual(self, x: Any, b: Any, out: Any = None) -> Any:
         """r = b - A @ x and its 2-norm, in one pass. r is `out` if given, which may be `b`.
 
@@ -398,6 +407,7 @@ class Matrix:
     def multiply_dot(
         self, x: Vectors, out: Vectors | None = None, alpha: Number = 1.0, beta: Number = 0.0
     ) -> tuple[Vectors, Vectors]: ...
+    @uncompiled
     def multiply_dot(self, x: Any, out: Any = None, alpha: Any = 1.0, beta: Any = 0.0) -> Any:
         """The y that `multiply` gives and xᴴ·y, in one pass, for a square matrix and one vector.
 
@@ -413,6 +423,7 @@ class Matrix:
         """
         self._stored.prepare_vectors(operator.index(vectors))
 
+    @uncompiled
     def update_values(self, values: object) -> None:
         """Gives a matrix that was built with `updatable=True` new values. Its views follow.
 
@@ -426,6 +437,7 @@ class Matrix:
         a.stored.update(values)
         a.handle.note_update()
 
+    @uncompiled
     def diagonal(self) -> Any:
         """A[i, i], as the kind of array that `m` had if that can be on this device; else NumPy."""
         with self._operator.settled() as a:
@@ -442,6 +454,7 @@ class Matrix:
         total: np.inexact[Any] = library_of(diagonal).to_numpy(diagonal).sum()
         return total
 
+    @uncompiled
     def tocsr(self) -> Any:
         """The stored entries as a SciPy CSR array, with each row sorted."""
         sparse = importlib.import_module("scipy.sparse")

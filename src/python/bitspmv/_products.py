@@ -24,6 +24,7 @@ from ._libraries import Array, Library, is_recorded, is_tensor, library_for, lib
 from ._losses import check_range, check_scalar, converted, may_round
 from ._native import Engine, Order
 from ._operator import Operator
+from ._uncompiled import is_compiling, uncompiled
 
 _COMPLEX = np.dtype("complex64")
 _DOUBLE = np.dtype("float64")
@@ -65,25 +66,28 @@ def apply(a: Operator, x: Any, is_matvec: bool = False) -> Array:
 
 def multiply(a: Operator, x: Any, out: Any, alpha: Any, beta: Any) -> Array:
     stored = a.stored
-    if type(x) is not type(out):
-        if out is None and (is_recorded(x) if a.values is None else is_tensor(x)):
+    if out is None:
+        if is_recorded(x) if a.values is None else is_tensor(x):
             check_no_beta(accept_scale(beta, "beta"))
             return _through_dispatcher(a.with_scale(a.scale * accept_scale(alpha, "alpha")), x)
-    elif a.is_plain:
-        if type(x) is _NDARRAY:
-            fits = x.dtype == out.dtype == stored.dtype
-            if fits and stored.engine.multiply_if_plain(x, out, a.op, alpha, beta):
-                return out
-        elif (
-            stored.engine.holds(alpha, beta)
-            and is_usual_vector(stored, library := library_for(x.__class__), x, a.cols)
-            and library.is_ready(out, stored.dtype, stored.gpu)
-            and out.shape == (a.rows,)
-            and not library.needs_gradient(out)
-        ):
-            _multiply_directly(a, stored.engine, library, x, out, alpha, beta)
-            library.note_written(out)
+    elif type(x) is type(out) is _NDARRAY:
+        fits = a.is_plain and x.dtype == out.dtype == stored.dtype
+        if fits and stored.engine.multiply_if_plain(x, out, a.op, alpha, beta):
             return out
+    elif is_compiling():
+        return uncompiled(multiply)(a, x, out, alpha, beta)
+    elif (
+        a.is_plain
+        and type(x) is type(out)
+        and stored.engine.holds(alpha, beta)
+        and is_usual_vector(stored, library := library_for(x.__class__), x, a.cols)
+        and library.is_ready(out, stored.dtype, stored.gpu)
+        and out.shape == (a.rows,)
+        and not library.needs_gradient(out)
+    ):
+        _multiply_directly(a, stored.engine, library, x, out, alpha, beta)
+        library.note_written(out)
+        return out
     return _multiply_anything(a, x, out, alpha, beta)
 
 

@@ -131,6 +131,6 @@ for _name, _kernel, _fake, _rule in (
     ("bitspmv::multiply", _multiply, _fake_multiply, _map_multiply),
     ("bitspmv::pattern_gradient", _pattern_gradient, _fake_pattern_gradient, _map_pattern_gradient),
 ):
-    torch.library.impl(_name, ("cpu", "cuda"), _kernel)
+    torch.library.impl(_name, ("cpu", "cuda"), torch.compiler.disable(_kernel))
     torch.library.register_fake(_name, _fake)
     torch.library.register_vmap(_name, _rule)

@@ -1,0 +1,27 @@
+"""Calls that torch.compile cannot follow. They break its graph, and run as they always do."""
+
+from __future__ import annotations
+
+import functools
+import sys
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+
+def is_compiling() -> bool:
+    torch = sys.modules.get("torch")
+    return torch is not None and torch.compiler.is_dynamo_compiling()
+
+
+def uncompiled(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    @functools.wraps(function)
+    def call(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+        run: Callable[Parameters, Result] = function
+        if is_compiling():
+            run = sys.modules["torch"].compiler.disable(function)
+        return run(*args, **kwargs)
+
+    return call
