@@ -15,7 +15,7 @@ namespace gpu = detail::gpu;
 
 template <int count, class T>
 void launch_with_pieces_of(const detail::PatternGradient<T>& task, Stream stream) {
-  const std::int64_t wanted =
+  const auto wanted =
       detail::divide_up<std::int64_t>(task.width, count * gpu::gradient_loads_per_lane);
   const auto lanes = static_cast<unsigned>(std::min<std::int64_t>(wanted, detail::warp_lanes));
   const detail::Kernel<detail::PatternGradient<T>, int> kernel{
