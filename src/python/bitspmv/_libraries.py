@@ -18,6 +18,7 @@ import numpy as np
 
 from . import _native
 from ._dtypes import ELEMENT_TYPES, DType
+from ._uncompiled import is_compiling
 
 Array: TypeAlias = Any
 Shape: TypeAlias = tuple[int, ...]
@@ -335,18 +336,18 @@ def is_tensor(array: Any) -> bool:
 
 def is_recorded(array: Any) -> bool:
     """Whether it is a tensor whose operations autograd, the compiler, a tracer, a dispatch mode or
-    a transform of torch.func must see. Every product asks, so this calls nothing of ours."""
+    a transform of torch.func must see."""
     requires_grad = getattr(array, "requires_grad", None)
     if requires_grad is None or (torch := sys.modules.get("torch")) is None:
         return False
     core = torch._C
     is_seen = (
-        torch.compiler.is_dynamo_compiling()
+        is_compiling()
         or (requires_grad and torch.is_grad_enabled())
         or torch.autograd.forward_ad._current_level >= 0
         or core._len_torch_dispatch_stack()
         or core._are_functorch_transforms_active()
-        or core._is_tracing()
+        or getattr(core, "_is_tracing", bool)()  # TorchScript's, which is on its way out
     )
     return isinstance(array, torch.Tensor) if is_seen else False
 

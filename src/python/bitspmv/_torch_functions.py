@@ -13,6 +13,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ._libraries import is_tensor
+from ._uncompiled import is_compiling
 
 
 def handler() -> Callable[..., Any]:
@@ -20,7 +21,7 @@ def handler() -> Callable[..., Any]:
     if torch is None:
         raise AttributeError("__torch_function__")
     compiler = "torch._dynamo.variables.builtin"
-    if compiler in sys.modules and not torch.compiler.is_dynamo_compiling():
+    if compiler in sys.modules and not is_compiling():
         # Without the table this raises AttributeError, and `@` breaks the graph: slow, but right.
         reflected = sys.modules[compiler].BUILTIN_TO_TENSOR_RFN_MAP
         reflected.setdefault(operator.matmul, torch.Tensor.__rmatmul__)

@@ -14,6 +14,20 @@ from ._libraries import Array
 from ._torch_operators import MULTIPLY, PATTERN_GRADIENT
 
 
+def multiply(*arguments: Any) -> Array:
+    return Multiply.apply(*arguments) if _needs_function() else MULTIPLY(*arguments)
+
+
+def pattern_gradient(*arguments: Any) -> Array:
+    return PatternGradient.apply(*arguments) if _needs_function() else PATTERN_GRADIENT(*arguments)
+
+
+def _needs_function() -> bool:
+    """Otherwise the operator alone is right, and quicker."""
+    in_forward_mode = torch.autograd.forward_ad._current_level >= 0
+    return bool(in_forward_mode or torch._C._are_functorch_transforms_active())
+
+
 def _sum_of(first: Array | None, second: Array | None) -> Array:
     if first is None or second is None:
         return second if first is None else first
@@ -44,10 +58,10 @@ class Multiply(torch.autograd.Function):  # type: ignore[misc]
         of_x = of_values = None
         if ctx.needs_input_grad[0]:
             adjoint = (not ctx.transposed, not ctx.conjugated)
-            of_x = Multiply.apply(of_y, values, key, ctx.cols, *adjoint)
+            of_x = multiply(of_y, values, key, ctx.cols, *adjoint)
         if values is not None and ctx.needs_input_grad[1]:
             left, right = (x, of_y) if ctx.transposed else (of_y, x)
-            of_values = PatternGradient.apply(left, right, key, values.shape[0])
+            of_values = pattern_gradient(left, right, key, values.shape[0])
             if ctx.transposed != ctx.conjugated:
                 of_values = of_values.conj_physical()
         return of_x, of_values, None, None, None, None
@@ -57,8 +71,8 @@ class Multiply(torch.autograd.Function):  # type: ignore[misc]
         x, values, key = ctx.saved_tensors
         rest = (key, ctx.rows, ctx.transposed, ctx.conjugated)
         return _sum_of(
-            None if of_x is None else Multiply.apply(of_x, values, *rest),
-            None if of_values is None else Multiply.apply(x, of_values, *rest),
+            None if of_x is None else multiply(of_x, values, *rest),
+            None if of_values is None else multiply(x, of_values, *rest),
         )
 
 
@@ -81,17 +95,17 @@ class PatternGradient(torch.autograd.Function):  # type: ignore[misc]
         left, right, key = ctx.saved_tensors
         of_left = of_right = None
         if ctx.needs_input_grad[0]:
-            of_left = Multiply.apply(right, of_result, key, left.shape[0], False, False)
+            of_left = multiply(right, of_result, key, left.shape[0], False, False)
         if ctx.needs_input_grad[1]:
-            of_right = Multiply.apply(left, of_result, key, right.shape[0], True, True)
+            of_right = multiply(left, of_result, key, right.shape[0], True, True)
         return of_left, of_right, None, None
 
     @staticmethod
     def jvp(ctx: Any, of_left: Array | None, of_right: Array | None, *others: None) -> Array:
         left, right, key = ctx.saved_tensors
         return _sum_of(
-            None if of_left is None else PatternGradient.apply(of_left, right, key, ctx.entries),
-            None if of_right is None else PatternGradient.apply(left, of_right, key, ctx.entries),
+            None if of_left is None else pattern_gradient(of_left, right, key, ctx.entries),
+            None if of_right is None else pattern_gradient(left, of_right, key, ctx.entries),
         )
 
 

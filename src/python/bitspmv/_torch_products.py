@@ -11,7 +11,7 @@ from ._handles import make_tensors
 from ._libraries import Array, pytorch
 from ._operator import Operator
 from ._stored import Stored
-from ._torch_gradients import Multiply
+from ._torch_gradients import multiply
 
 make_tensors()
 
@@ -44,7 +44,7 @@ def _unscaled(
     dtype = library.torch_dtype(promote(held, library.dtype_of(x), "x"))
     values = None if values is None else values.to(dtype)
     columns = x.to(dtype) if x.ndim == 2 else x.to(dtype).unsqueeze(1)
-    y = Multiply.apply(columns, values, key, rows, transposed, conjugated)
+    y = multiply(columns, values, key, rows, transposed, conjugated)
     return y if x.ndim == 2 else y.squeeze(1)
 
 

@@ -12,8 +12,8 @@ Result = TypeVar("Result")
 
 
 def is_compiling() -> bool:
-    torch = sys.modules.get("torch")
-    return torch is not None and torch.compiler.is_dynamo_compiling()
+    # PyTorch may be absent, or too old to say.
+    return getattr(sys.modules.get("torch.compiler"), "is_dynamo_compiling", bool)()
 
 
 def uncompiled(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
