@@ -4,7 +4,7 @@
     network   a training step of a two-layer graph network, in PyTorch and fp32
     lobpcg    SciPy's LOBPCG on the CPU or CuPy's on a GPU, in fp64, and its products alone
 
-Each pair of results is compared first. It needs a build with -DBITSPMV_PYTHON=ON, whose python/
+The results are compared first. It needs a build with -DBITSPMV_PYTHON=ON, whose python/
 folder must be on PYTHONPATH.
 """
 
@@ -138,27 +138,43 @@ def run_lobpcg(csr: Any, device: str, vectors: int, repetitions: int) -> None:
             0
         ]
 
-    def ms_in_products(a: Any) -> float:
+    def solve_with(product: Callable[[Any], Any]) -> Any:
+        return solve(linalg.LinearOperator(csr.shape, product, matmat=product, dtype=csr.dtype))
+
+    # Two results that each meet the error bound differ by at most this, times |A|·|x|.
+    roundings = xp.asarray((np.diff(csr.indptr) + 2.0)[:, None]) * np.finfo(csr.dtype).eps
+    sizes = importlib.import_module(package).csr_matrix(abs(csr))
+
+    def checked(x: Any) -> Any:
+        y = matrices["bitspmv"] @ x
+        if not (abs(y - theirs @ x) <= roundings * (sizes @ abs(x))).all():
+            sys.exit("the two results for a product differ by more than the error bound allows")
+        return y
+
+    def ms_of_products(a: Any) -> list[float]:
         """Through the wrapper that CuPy's lobpcg makes of a matrix."""
-        operator, seconds = linalg.aslinearoperator(a), []
+        operator, times = linalg.aslinearoperator(a), []
 
         def product(x: Any) -> Any:
             wait()
             began = time.perf_counter()
             y = operator.matmat(x)
             wait()
-            seconds.append(time.perf_counter() - began)
+            times.append(1e3 * (time.perf_counter() - began))
             return y
 
-        solve(linalg.LinearOperator(a.shape, operator.matvec, matmat=product, dtype=a.dtype))
-        return 1e3 * sum(seconds)
+        solve_with(product)
+        return times
 
-    require_close(solve(matrices["bitspmv"]), solve(theirs), 1e-6, "the eigenvalues")
+    # Far from convergence the iterates amplify rounding errors, so each product is compared.
+    ours, expected = solve_with(checked), solve(theirs)
+    print(f"  the eigenvalues differ by {float(abs(ours / expected - 1).max()):.0e} of their size")
     solves: dict[str, Work] = {name: partial(solve, a) for name, a in matrices.items()}
     report(f"{LOBPCG_ITERATIONS} iterations", median_ms(solves, wait, repetitions))
-    rounds = [[ms_in_products(a) for a in matrices.values()] for _ in range(repetitions)]
-    medians = map(statistics.median, zip(*rounds, strict=True))
-    report("their products", dict(zip(matrices, medians, strict=True)))
+    rounds = [{name: ms_of_products(a) for name, a in matrices.items()} for _ in range(repetitions)]
+    counts = " and ".join(str(len(times)) for times in rounds[0].values())
+    medians = {name: statistics.median(sum(one[name]) for one in rounds) for name in matrices}
+    report(f"their {counts} products", medians)
 
 
 def main() -> None:

@@ -6,20 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ._libraries import NUMPY, Array, Library, Shape, is_recorded, library_of
+from ._libraries import NUMPY, Array, Library, Shape, library_of
 from ._losses import check_sequence
 from ._stored import Stored
 
 _DOUBLE = np.dtype("float64")
-
-
-def is_usual_vector(stored: Stored, library: Library, given: Any, size: int) -> bool:
-    """Whether it needs no further check, and no copy."""
-    return (
-        not is_recorded(given)
-        and library.is_ready(given, stored.dtype, stored.gpu)
-        and given.shape == (size,)
-    )
 
 
 def accept_input(stored: Stored, library: Library, given: Any, name: str) -> Array:

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ._arguments import accept_input, accept_number, accept_out, check_no_beta, is_usual_vector
+from ._arguments import accept_input, accept_number, accept_out, check_no_beta
 from ._dtypes import DType, promote
-from ._libraries import NUMPY, Array, Library, library_of
+from ._libraries import NUMPY, Array, Library, is_recorded, library_of
 from ._losses import check_scalar, converted
 from ._operator import Operator
 
@@ -72,7 +72,8 @@ class _Step:
         stored, library = self._stored, self._library
         if library_of(given) is not library:
             raise TypeError(f"{name} must be {library.noun} as x is, not {type(given).__name__}")
-        if is_usual_vector(stored, library, given, size):
+        is_usual = not is_recorded(given) and library.is_ready(given, stored.dtype, stored.gpu)
+        if is_usual and given.shape == (size,):
             return given
         vector = accept_input(stored, library, given, name)
         if vector.shape != (size,):

@@ -158,6 +158,7 @@ class CuPy(Library):
 
     def __init__(self) -> None:
         self._cupy = importlib.import_module("cupy")
+        self._current_stream = self._cupy.cuda.get_current_stream
 
     def using(self, gpu: int | None) -> AbstractContextManager[object]:
         device: AbstractContextManager[object] = self._cupy.cuda.Device(gpu)
@@ -165,12 +166,11 @@ class CuPy(Library):
 
     def is_capturing(self, gpu: int | None) -> bool:
         with self.using(gpu):
-            return bool(self._cupy.cuda.get_current_stream().is_capturing())
+            return bool(self._current_stream().is_capturing())
 
     def is_ready(self, array: Any, dtype: DType, gpu: int | None) -> bool:
-        return bool(
-            array.dtype == dtype and array.data.device_id == gpu and array.flags.c_contiguous
-        )
+        fits: bool = array.dtype == dtype and array.data.device_id == gpu
+        return fits and array.flags.c_contiguous
 
     def empty_like(self, array: Array) -> Array:
         return self.empty(array.shape, array.dtype, array.data.device_id)
@@ -183,7 +183,7 @@ class CuPy(Library):
 
     def stream(self, gpu: int | None) -> int:
         try:
-            return int(self._cupy.cuda.get_current_stream(gpu).ptr)
+            return int(self._current_stream(gpu).ptr)
         except TypeError as error:
             version = self._cupy.__version__
             if int(version.split(".")[0]) >= 13:

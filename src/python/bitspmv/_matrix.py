@@ -260,7 +260,7 @@ class Matrix:
     def __matmul__(self, x: Vectors, /) -> Vectors: ...
     def __matmul__(self, x: Any, /) -> Any:
         """A·x, for x of shape (n,) or (n, k). The result has x's kind of array and its order."""
-        return apply(self._operator, x)
+        return apply(self._operator, x, False)
 
     dot = __matmul__
     # As a LinearOperator can be called. SciPy's lobpcg does so for a small problem.
@@ -288,7 +288,7 @@ class Matrix:
     def matmat(self, x: Vectors, /) -> Vectors: ...
     def matmat(self, x: Any, /) -> Any:
         """A·X, as `A @ X`."""
-        return apply(self._operator, x)
+        return apply(self._operator, x, False)
 
     @overload
     def rmatmat(self, x: NumPyVectors, /) -> NDArray[Any]: ...
@@ -296,7 +296,7 @@ class Matrix:
     def rmatmat(self, x: Vectors, /) -> Vectors: ...
     def rmatmat(self, x: Any, /) -> Any:
         """Aᴴ·X, as `A.H @ X`."""
-        return apply(self._adjoint, x)
+        return apply(self._adjoint, x, False)
 
     @overload
     def __rmatmul__(self, x: NumPyVectors, /) -> NDArray[Any]: ...
@@ -312,7 +312,7 @@ class Matrix:
                 f"shape {self.shape} needs ({self.shape[0]},) or (k, {self.shape[0]})"
             )
         transpose = self._operator.flipped(transposes=True, conjugates=False)
-        return apply(transpose, x) if x.ndim == 1 else apply(transpose, x.T).T
+        return apply(transpose, x, False) if x.ndim == 1 else apply(transpose, x.T, False).T
 
     @overload
     def multiply(

@@ -14,7 +14,6 @@ from ._arguments import (
     accept_out,
     accept_scale,
     check_no_beta,
-    is_usual_vector,
     product_shape,
 )
 from ._batches import is_batch, is_stack
@@ -32,7 +31,7 @@ _DOUBLE = np.dtype("float64")
 _NDARRAY, _new_array = np.ndarray, np.empty
 
 
-def apply(a: Operator, x: Any, is_matvec: bool = False) -> Array:
+def apply(a: Operator, x: Any, is_matvec: bool) -> Array:
     """a·x. A small product takes less time than the checks, so the usual x skips them."""
     stored = a.stored
     if type(x) is _NDARRAY:
@@ -66,24 +65,26 @@ def apply(a: Operator, x: Any, is_matvec: bool = False) -> Array:
 
 def multiply(a: Operator, x: Any, out: Any, alpha: Any, beta: Any) -> Array:
     stored = a.stored
-    if out is None:
-        if is_recorded(x) if a.values is None else is_tensor(x):
-            check_no_beta(accept_scale(beta, "beta"))
-            return _through_dispatcher(a.with_scale(a.scale * accept_scale(alpha, "alpha")), x)
-    elif type(x) is type(out) is _NDARRAY:
-        fits = a.is_plain and x.dtype == out.dtype == stored.dtype
+    dtype, gpu = stored.dtype, stored.gpu
+    if type(x) is type(out) is _NDARRAY:
+        fits = a.is_plain and x.dtype == out.dtype == dtype
         if fits and stored.engine.multiply_if_plain(x, out, a.op, alpha, beta):
             return out
-    elif is_compiling():
-        return uncompiled(multiply)(a, x, out, alpha, beta)
+    elif is_recorded(x) if a.values is None else is_tensor(x):
+        if out is None:
+            check_no_beta(accept_scale(beta, "beta"))
+            return _through_dispatcher(a.with_scale(a.scale * accept_scale(alpha, "alpha")), x)
+        if is_compiling():
+            return uncompiled(multiply)(a, x, out, alpha, beta)
     elif (
         a.is_plain
         and type(x) is type(out)
         and stored.engine.holds(alpha, beta)
-        and is_usual_vector(stored, library := library_for(x.__class__), x, a.cols)
-        and library.is_ready(out, stored.dtype, stored.gpu)
+        and (library := library_for(x.__class__)).is_ready(x, dtype, gpu)
+        and library.is_ready(out, dtype, gpu)
+        and x.shape == (a.cols,)
         and out.shape == (a.rows,)
-        and not library.needs_gradient(out)
+        and not getattr(out, "requires_grad", False)
     ):
         _multiply_directly(a, stored.engine, library, x, out, alpha, beta)
         library.note_written(out)
