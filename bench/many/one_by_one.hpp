@@ -16,7 +16,9 @@ void copy_to_other_order(const DenseView<T>& from, const DenseView<T>& to,
 #ifdef BITSPMV_BENCH_HAS_CUDA
   if (testbed.device() == Device::cuda) return queue_transpose(task, testbed.stream());
 #endif
-  generators::in_parallel(from.rows, [&](std::int64_t row) { task.copy_row(row); });
+  constexpr std::int64_t rows_for_a_thread = 8192;
+  detail::for_each_index(from.rows, rows_for_a_thread, detail::thread_count(0),
+                         [&](std::int64_t row) { task.copy_row(row); });
 }
 
 template <class T>

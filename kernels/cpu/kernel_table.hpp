@@ -13,6 +13,9 @@ namespace bitspmv::detail::cpu {
 /// The numbers that a kernel handles at once: entries, rows, or vectors in a round.
 inline constexpr int pack_lanes = 8;
 
+/// About what a core's own cache holds.
+inline constexpr std::int64_t cached_x_bytes = 1 << 20;
+
 template <class T>
 struct Operands : FusedProduct<T> {
   const T* packed_x;  ///< the elements of x that the segments' column cache lists

@@ -92,7 +92,7 @@ void finish_segment(const SegmentLayout& layout, std::int64_t index, const Segme
   } else {
     T sums[segment_rows];
     for (int row = begin; row < end; ++row) sums[row] = running.at[positions[row]];
-    write_rows(product, block.first_row + begin, sums + begin, end - begin, index);
+    write_fused<Pack>(product, block.first_row + begin, sums + begin, end - begin, index);
   }
   if (begin > 0) {
     join_rows<1>(product, layout.joins, layout.slots[index].first_row, block.first_row,

@@ -79,7 +79,7 @@ template <int bytes, int distance = 3072>
 /// Whether x is too large for a core's own cache, so that prefetching it pays.
 template <class T>
 [[gnu::always_inline]] inline bool has_large_x(const Product<T>& product) {
-  return static_cast<std::size_t>(product.cols) * sizeof(T) > 1 << 20;
+  return product.cols * static_cast<std::int64_t>(sizeof(T)) > cached_x_bytes;
 }
 
 /// x moves on more slowly than the values do, so its prefetches need not reach as far.

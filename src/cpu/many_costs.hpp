@@ -15,7 +15,8 @@ namespace bitspmv::detail {
 
 class ManyCosts {
  public:
-  explicit ManyCosts(const BlockedMatrix& matrix) {
+  explicit ManyCosts(const BlockedMatrix& matrix)
+      : x_bytes_(std::int64_t{matrix.cols} * value_bytes(matrix.codes.type)) {
     const CostModel model{Device::cpu,
                           matrix.codes.type,
                           matrix.codes.form,
@@ -50,8 +51,12 @@ class ManyCosts {
     const auto passes = divide_up<std::int64_t>(vectors, width);
     // It is only an estimate, and the other way is never slower than a product for each vector.
     constexpr double caution = 1.15;
-    return caution * (with_memory(static_cast<double>(rounds) * round_work_, vectors, passes) +
-                      copying(vectors, copies_x, spreads_y));
+    // A core's cache may hold one vector, and yet not a round of them.
+    constexpr double spill_factor = 1.25;
+    const bool spills = x_bytes_ <= cpu::cached_x_bytes &&
+                        x_bytes_ * std::min(vectors, cpu::pack_lanes) > cpu::cached_x_bytes;
+    const double work = static_cast<double>(rounds) * round_work_ * (spills ? spill_factor : 1);
+    return caution * (with_memory(work, vectors, passes) + copying(vectors, copies_x, spreads_y));
   }
 
  private:
@@ -64,6 +69,7 @@ class ManyCosts {
                       static_cast<double>(passes) * matrix_time_ + vectors * (x_time_ + y_time_));
   }
 
+  std::int64_t x_bytes_;
   // In nanoseconds on one core.
   double vector_work_ = 0;
   double round_work_ = 0;

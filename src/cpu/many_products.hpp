@@ -78,8 +78,10 @@ int width_by_rows(const ManyProduct<T>& product, const CpuScratch<T>& scratch) {
 template <class T>
 void multiply_by_rows(const CpuPlan<T>& plan, const ManyProduct<T>& product,
                       CpuScratch<T>& scratch) {
-  // A round of 8 vectors takes about as long as 4 products with one.
-  const int threads = plan.useful_threads(std::clamp(product.vectors / 2, 2, max_slice_vectors));
+  // A round of 8 vectors takes about as long as 4 products with one. A copy of X must reach the
+  // other cores first, which on a small matrix takes what they would gain.
+  const int products = needs_x_in_rows(product) ? 2 : product.vectors / 2;
+  const int threads = plan.useful_threads(std::clamp(products, 2, max_slice_vectors));
   if (product.skips_matrix() || product.atomic) scale_vectors(product, threads);
   if (product.skips_matrix()) return;
 
