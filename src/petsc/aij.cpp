@@ -2,18 +2,26 @@
 
 #include "petsc/errors.hpp"
 #include "petsc/gpu.hpp"
+#include "petsc/operations.hpp"
 #include "petsc/stand_ins.hpp"
 
 namespace bitspmv::petsc {
 namespace {
 
-using Retrieve = PetscErrorCode (*)(Mat);
-constexpr const char* retrieve_key = "MatRetrieveValues_C";
-
 // PETSc's MatRetrieveValues overwrites the values and raises no counter.
-void retrieve_and_raise_state(Retrieve retrieve, Mat block) {
+void retrieve_and_raise_state(PetscErrorCode (*retrieve)(Mat), Mat block) {
   check(retrieve(block));
   record_change_on_host(block);
+}
+
+// Nor does the routine that refills a copy of a whole parallel matrix.
+void refill_and_raise_states(PetscErrorCode (*create)(Mat, PetscInt, const IS*, const IS*, MatReuse,
+                                                      Mat**),
+                             Mat matrix, PetscInt count, const IS* rows, const IS* cols,
+                             MatReuse reuse, Mat** parts) {
+  check(create(matrix, count, rows, cols, reuse, parts));
+  if (reuse != MAT_REUSE_MATRIX) return;
+  for (Mat part : std::span(*parts, count)) raise_state(as_object(part));
 }
 
 bool is_block(Mat matrix) {
@@ -80,10 +88,12 @@ void record_change_on_host(Mat block) {
 }
 
 void watch(Mat block) {
-  Retrieve retrieve = nullptr;
-  check(PetscObjectQueryFunction(as_object(block), retrieve_key, &retrieve));
-  StandIns<retrieve_and_raise_state>::put_in(retrieve);
-  check(PetscObjectComposeFunction(as_object(block), retrieve_key, retrieve));
+  surround_method<StandIns<retrieve_and_raise_state>>(as_object(block), "MatRetrieveValues_C");
+}
+
+void watch_submatrices(Mat matrix) {
+  if (!is_parallel(matrix)) return;
+  surround_operation<StandIns<refill_and_raise_states>>(matrix, MATOP_CREATE_SUBMATRICES);
 }
 
 Version pattern_version_of(Mat matrix) {

@@ -42,6 +42,8 @@ struct Stamp {
 };
 [[nodiscard]] Stamp stamp_of(Mat matrix, Mat block);
 void watch(Mat block);
+/// The same for the blocks that MatCreateSubMatrices refills from this matrix.
+void watch_submatrices(Mat matrix);
 /// Tells PETSc that the values on the host are new, and so that its copy on a GPU is old.
 void record_change_on_host(Mat block);
 

@@ -1,5 +1,6 @@
 #include "petsc/attachment.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "petsc/elements.hpp"
@@ -19,6 +20,13 @@ std::span<const PetscScalar> on_host(const CsrArrays& csr, std::vector<PetscScal
   check(bitspmv_gpu_copy(downloaded.data(), csr.values.data(), csr.values.size_bytes(),
                          gpu::ordinal(), gpu::stream()));
   return downloaded;
+}
+
+/// VecCopy is collective, but a rank may have attached a block alone.
+void copy_locally(Vec from, Vec to, std::size_t size, Memory memory) {
+  if (memory == Memory::gpu) return gpu::copy(from, to);
+  std::ranges::copy(Elements(from, to_read, size, memory).array().elements,
+                    Elements(to, to_overwrite, size, memory).array().elements.begin());
 }
 
 }  // namespace
@@ -105,7 +113,9 @@ void Attachment::run_logged(Event event, BlockCopy& copy, double flops, const Wo
 void Attachment::multiply(std::size_t index, bool transposes, Vec x, Vec y, Vec z) {
   BlockCopy& copy = *blocks_[index].copy;
   const Product product{.transposes = transposes, .adds = y != nullptr};
-  if (product.adds && y != z) check(VecCopy(y, z));
+  if (product.adds && y != z) {
+    copy_locally(y, z, transposes ? copy.cols() : copy.rows(), copy.matrix().memory());
+  }
   run_logged(Event::multiply, copy, copy.flops(product), [&](Memory memory) {
     const Elements input(x, to_read, transposes ? copy.rows() : copy.cols(), memory);
     const Elements output(z, product.adds ? to_modify : to_overwrite,

@@ -5,6 +5,7 @@
 #include "petsc/errors.hpp"
 
 #ifdef BITSPMV_PETSC_HAS_GPU
+#include <petsc/private/vecimpl.h>
 #include <petscdevice.h>
 
 namespace bitspmv::petsc::gpu {
@@ -68,6 +69,8 @@ CsrArrays arrays_of(Mat block) {
   return csr;
 }
 
+void copy(Vec from, Vec to) { check(from->ops->copy(from, to)); }
+
 void log_start() { check(PetscLogGpuTimeBegin()); }
 
 void log_end(double flops) {
@@ -89,6 +92,7 @@ int ordinal() { refuse_gpu(); }
 bitspmv_stream stream() { refuse_gpu(); }
 void wait() { refuse_gpu(); }
 CsrArrays arrays_of(Mat /*block*/) { refuse_gpu(); }
+void copy(Vec /*from*/, Vec /*to*/) { refuse_gpu(); }
 void log_start() { refuse_gpu(); }
 void log_end(double /*flops*/) { refuse_gpu(); }
 

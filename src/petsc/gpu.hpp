@@ -29,6 +29,9 @@ void wait();
 /// Of a MATSEQAIJCUSPARSE. PETSc first copies to the GPU what has changed on the host.
 [[nodiscard]] CsrArrays arrays_of(Mat block);
 
+/// This rank's part of VecCopy.
+void copy(Vec from, Vec to);
+
 /// For the GPU's columns in -log_view.
 void log_start();
 void log_end(double flops);

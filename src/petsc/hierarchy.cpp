@@ -27,12 +27,19 @@ void find_levels(PC pc, Parts& parts) {
   }
 }
 
-void find_splits(PC pc, Parts& parts) {
+void add_splits(PC pc, PetscErrorCode (*get)(PC, PetscInt*, KSP**), Parts& parts) {
   PetscInt count = 0;
   KSP* solvers = nullptr;
-  check(PCFieldSplitGetSubKSP(pc, &count, &solvers));
+  check(get(pc, &count, &solvers));
   parts.solvers.insert(parts.solvers.end(), solvers, solvers + count);
   check(PetscFree(solvers));
+}
+
+void find_splits(PC pc, Parts& parts) {
+  add_splits(pc, PCFieldSplitGetSubKSP, parts);
+  PCCompositeType type = PC_COMPOSITE_ADDITIVE;
+  check(PCFieldSplitGetType(pc, &type));
+  if (type == PC_COMPOSITE_SCHUR) add_splits(pc, PCFieldSplitSchurGetSubKSP, parts);
 }
 
 void find_subdomains(PC pc, PetscErrorCode (*get)(PC, PetscInt*, PetscInt*, KSP**), Parts& parts) {
@@ -48,6 +55,8 @@ void find_in_members(PC pc, Parts& parts) {
   for (PetscInt i = 0; i < count; ++i) {
     PC member = nullptr;
     check(PCCompositeGetPC(pc, i, &member));
+    // Older releases leave this to the first PCApply.
+    check(PCSetUp(member));
     find_parts(member, parts);
   }
 }

@@ -6,6 +6,7 @@
 
 #include <memory>
 
+#include "petsc/aij.hpp"
 #include "petsc/creators.hpp"
 #include "petsc/operations.hpp"
 #include "petsc/solvers.hpp"
@@ -17,7 +18,9 @@ SharedSettings settings;
 
 void end_assembly(PetscErrorCode (*end)(Mat, MatAssemblyType), Mat matrix, MatAssemblyType type) {
   check(end(matrix, type));
-  if (type == MAT_FINAL_ASSEMBLY) offer(matrix, settings, IfAttached::keep);
+  if (type != MAT_FINAL_ASSEMBLY) return;
+  watch_submatrices(matrix);
+  offer(matrix, settings, IfAttached::keep);
 }
 
 void create(PetscErrorCode (*petsc_create)(Mat), Mat matrix) {

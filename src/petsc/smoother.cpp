@@ -19,11 +19,20 @@ void set_up_and_raise_state(PetscErrorCode (*set_up)(PC), PC pc) {
   check(set_up(pc));
 }
 
-/// PETSc's own counter does not tell when a preconditioner has been set up again.
+void set_type_and_raise_state(PetscErrorCode (*set_type)(PC, PCJacobiType), PC pc,
+                              PCJacobiType type) {
+  raise_state(as_object(pc));
+  check(set_type(pc, type));
+}
+
+/// PETSc's own counter does not tell when Jacobi makes its diagonal again.
 Version watched_version_of(PC pc) {
   const auto before = pc->ops->setup;
   StandIns<set_up_and_raise_state>::put_in(pc->ops->setup);
-  if (pc->ops->setup != before) raise_state(as_object(pc));
+  if (pc->ops->setup != before) {
+    surround_method<StandIns<set_type_and_raise_state>>(as_object(pc), "PCJacobiSetType_C");
+    raise_state(as_object(pc));
+  }
   return version_of(as_object(pc));
 }
 

@@ -73,6 +73,8 @@ void cover(KSP solver, Reach reach) {
   parts.matrices.push_back(solver->pc->mat);
   if (reach == Reach::preconditioner_too) find_parts(solver->pc, parts);
   offer_matrices(*attachment);
+  // Subdomains come from this one.
+  if (solver->pc->pmat != nullptr) watch_submatrices(solver->pc->pmat);
   for (KSP inner : parts.solvers) give_settings(inner, attachment->settings, false);
   for (Residual* residual : parts.residuals) {
     if (*residual != PCMGResidualDefault && *residual != fused_residual) continue;

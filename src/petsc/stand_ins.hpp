@@ -60,4 +60,13 @@ class StandIns<Around, Capacity> {
   static inline std::mutex mutex;
 };
 
+/// Puts one of the `StandIns` in place of a function that is composed with the object, if there is
+/// one.
+template <class StandIns>
+void surround_method(PetscObject object, const char* key) {
+  typename StandIns::Function function = nullptr;
+  check(PetscObjectQueryFunction(object, key, &function));
+  if (function != nullptr) check(PetscObjectComposeFunction(object, key, StandIns::of(function)));
+}
+
 }  // namespace bitspmv::petsc

@@ -118,7 +118,7 @@ Csr<PetscScalar> all_ones(PetscInt rows, int cols) {
   return csr;
 }
 
-TEST_P(OnDevice, TheCurrentStreamOrdersTheProduct) {
+TEST_P(OnDevice, TheProductIsQueuedInTheCurrentStream) {
   if (ranks() > 1) GTEST_SKIP() << "PETSc's halo exchange has streams of its own";
   const Twins twins(recipe);
   const OwnedVec x = make_vector(twins.ours, false, 1);
@@ -140,12 +140,15 @@ TEST_P(OnDevice, TheCurrentStreamOrdersTheProduct) {
   // x is still growing, in that stream alone, when MatMult is called.
   PetscScalar* elements = nullptr;
   ok(VecGetArrayAndMemType(x, &elements, nullptr));
-  for (int i = 0; i < 500; ++i) {
+  for (int i = 0; i < 2000; ++i) {
     slow.multiply(ones, std::span(elements, recipe.cols),
                   {.beta = 1, .stream = petsc::gpu::stream()});
   }
   ok(VecRestoreArrayAndMemType(x, &elements));
   ok(MatMult(twins.ours, x, actual));
+  PetscBool is_idle = PETSC_TRUE;
+  ok(PetscDeviceContextQueryIdle(other, &is_idle));
+  EXPECT_FALSE(is_idle) << "MatMult waited for the stream";
   petsc::gpu::wait();
   ok(PetscDeviceContextSetCurrentContext(usual));
   ok(MatMult(twins.plain, x, expected));

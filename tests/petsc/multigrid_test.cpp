@@ -213,7 +213,53 @@ TEST_P(WholeSolvers, AnOperatorOfAnotherTypeIsLeft) {
   EXPECT_EQ(counts_of(ours.a).products, 0);
 }
 
-TEST_P(WholeSolvers, MultigridInsideOtherPreconditioners) {
+TEST_P(WholeSolvers, MultigridInsideAComposite) {
+  const Options options(
+      "-ksp_type gmres -pc_type composite -pc_composite_pcs gamg,jacobi -bitspmv_min_entries 0 "
+      "-sub_0_pc_gamg_coarse_eq_limit 20");
+  configure();
+  attach();
+  expect_same_solution();
+  PC member = nullptr;
+  ok(PCCompositeGetPC(preconditioner_of(ours.solver), 0, &member));
+  expect_every_level(member);
+}
+
+TEST_P(WholeSolvers, MultigridInsideAnInnerSolver) {
+  const Options options(
+      "-ksp_type fgmres -pc_type ksp -ksp_ksp_max_it 2 -ksp_pc_type gamg -bitspmv_min_entries 0 "
+      "-ksp_pc_gamg_coarse_eq_limit 20");
+  configure();
+  attach();
+  expect_same_solution();
+  KSP inner = nullptr;
+  ok(PCKSPGetKSP(preconditioner_of(ours.solver), &inner));
+  expect_every_level(preconditioner_of(inner));
+}
+
+TEST_P(WholeSolvers, ASubdomainThatIsTheWholeMatrixFollowsOneNewValue) {
+  if (uses_cusparse()) GTEST_SKIP() << "PETSc's own copy on the GPU does not";
+  const Options options(
+      "-ksp_type fgmres -pc_type asm -pc_asm_overlap 64 -sub_ksp_type richardson -sub_ksp_max_it 8 "
+      "-sub_pc_type jacobi -bitspmv_min_entries 0");
+  configure();
+  attach();
+  expect_same_solution();
+  for (Side* one : {&ours, &plain}) {
+    ok(MatSetValue(one->a, 100, 101, -0.125, INSERT_VALUES));
+    assemble(one->a);
+  }
+  expect_same_solution();
+  KSP* subdomains = nullptr;
+  ok(PCASMGetSubKSP(preconditioner_of(ours.solver), nullptr, nullptr, &subdomains));
+  Mat block = nullptr;
+  ok(KSPGetOperators(subdomains[0], &block, nullptr));
+  if (rank() == 0) {
+    EXPECT_GT(counts_of(block).products, 0);
+  }
+}
+
+TEST_P(WholeSolvers, MultigridInsideAFieldSplit) {
   const Options options(
       "-ksp_type fgmres -pc_type fieldsplit -bitspmv_min_entries 0 -fieldsplit_0_ksp_type preonly "
       "-fieldsplit_0_pc_type gamg -fieldsplit_0_pc_gamg_coarse_eq_limit 10 "

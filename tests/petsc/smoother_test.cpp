@@ -125,6 +125,11 @@ TEST_P(Smoothing, FollowsEveryChange) {
              ok(MatShift(other, 5));
              ok(KSPSetOperators(solver, a, other));
            },
+           [](KSP solver, Mat) {
+             PC pc = nullptr;
+             ok(KSPGetPC(solver, &pc));
+             ok(PCJacobiSetType(pc, PC_JACOBI_ROWSUM));
+           },
            [](KSP solver, Mat) { ok(KSPChebyshevEstEigSet(solver, 0, 0.1, 0, 1.1)); },
        }) {
     change(apply);
