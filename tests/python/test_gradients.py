@@ -1,5 +1,6 @@
 """Derivatives in x and in the values, against finite differences and dense products."""
 
+import copy
 import gc
 import threading
 import weakref
@@ -220,3 +221,24 @@ def test_bad_arguments_name_the_cause():
     ]:
         with pytest.raises(error, match=message):
             call()
+
+
+def test_forward_mode_over_forward_mode(torch_place):
+    torch, m = torch_place.xp, small("float64")
+    values = torch_place.array(m.data)
+    a = torch_place.matrix(m, updatable=True).with_values(values)
+    jacfwd = torch.func.jacfwd
+    hessian = jacfwd(jacfwd(lambda z: (a @ (z * z)).sum()))(torch_place.array(np.ones(3)))
+    assert_same(torch_place.host(hessian), np.diag(2 * m.toarray().sum(axis=0)))
+
+
+def test_a_deep_copy_follows_its_own_parameter(torch_place):
+    torch, m = torch_place.xp, small("float64")
+    values = leaf(torch_place, m.data)
+    view = torch_place.matrix(m, updatable=True).with_values(values)
+    with torch.no_grad():
+        copied_values, copied_view = copy.deepcopy((values, view))
+    x = np.arange(3.0)
+    (copied_view @ torch_place.array(x)).sum().backward()
+    assert values.grad is None
+    assert_same(torch_place.host(copied_values.grad), x[m.col])

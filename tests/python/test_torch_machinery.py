@@ -284,3 +284,26 @@ def test_two_streams_may_use_their_own_values():
     assert streams[0].query()
     for factor, y in zip((2, 3), results, strict=True):
         assert_same(place.host(y), factor * m @ x)
+
+
+def test_compiled_tangents_augmented_products_and_tensor_factors(torch_place):
+    torch, m = torch_place.xp, pattern(17, 17)
+    forward_ad = torch.autograd.forward_ad
+    a, x = torch_place.matrix(m), integers(17, "float64")
+
+    def tangent(z):
+        with forward_ad.dual_level():
+            dual = forward_ad.make_dual(z, z)
+            return forward_ad.unpack_dual(a @ dual + dual).tangent
+
+    def augmented(z):
+        b = a
+        b @= z
+        return b + z
+
+    def scaled(z):
+        return (z.new_ones(()) * a) @ z + z
+
+    for function in (tangent, augmented, scaled):
+        compiled = torch.compile(function, backend="aot_eager", fullgraph=function is not scaled)
+        assert_same(torch_place.host(compiled(torch_place.array(x))), m @ x + x)

@@ -6,6 +6,7 @@ import pickle
 import numpy as np
 import pytest
 import scipy.sparse as sp
+import scipy.sparse.linalg as sla
 from places import DTYPES, VIEWS, assert_same, integers, laplacian, pattern, untidy
 
 import bitspmv
@@ -128,3 +129,34 @@ def test_the_plan_and_its_bytes():
     assert (a.plan["values"], a.plan["blocks"], a.plan["reordered"]) == ("table", 1600 // 32, False)
     assert m.nnz <= a.nbytes == a.plan["bytes"] == (2 * a.T).nbytes < 4 * m.nnz
     assert bitspmv.Matrix(m, blocks="segment", compress=False).nbytes > 8 * m.nnz
+
+
+def test_a_copy_of_a_view_is_a_matrix_of_its_own():
+    m = laplacian(4)
+    a = bitspmv.Matrix(1e-50 * m, updatable=True)
+    single = (1e30 * a.T).astype("float32")
+    np.testing.assert_allclose(single.tocsr().toarray(), 1e-20 * m.toarray(), rtol=1e-6)
+    copied = (2 * a).copy()
+    copied.update_values(m.data)
+    assert_same(copied.tocsr().toarray(), m.toarray())
+
+
+@pytest.mark.parametrize("function", [np.dot, np.inner, np.kron, np.add, np.multiply])
+def test_numpys_functions_are_refused(function):
+    a = bitspmv.Matrix(laplacian(4))
+    x = np.ones(a.shape[0])
+    for operands in ((a, x), (x, a)):
+        with pytest.raises(TypeError, match=r"tocsr\(\)"):
+            function(*operands)
+    assert_same(np.matmul(a, x), a @ x)
+
+
+def test_a_solver_uses_a_subclasss_own_matvec():
+    class Shifted(bitspmv.Matrix):
+        def matvec(self, x):
+            return super().matvec(x) + 10 * x
+
+    m = laplacian(4)
+    b = np.ones(m.shape[0])
+    x, _ = sla.gmres(Shifted(m), b, rtol=1e-12)
+    np.testing.assert_allclose(m @ x + 10 * x, b)

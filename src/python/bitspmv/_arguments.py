@@ -9,6 +9,7 @@ import numpy as np
 from ._libraries import NUMPY, Array, Library, Shape, library_of
 from ._losses import check_sequence
 from ._stored import Stored
+from ._uncompiled import uncompiled
 
 _DOUBLE = np.dtype("float64")
 
@@ -57,7 +58,7 @@ def accept_scale(given: Any, name: str = "the scale") -> complex:
         raise TypeError(
             f"{name} must be a number; write @ for a product, or use tocsr() to work on the entries"
         )
-    return accept_number(given, name)
+    return uncompiled(accept_number)(given, name)
 
 
 def accept_number(given: Any, name: str) -> complex:

@@ -119,9 +119,10 @@ class NumPy(Library):
     def accept(self, array: Any, name: str) -> Array:
         if np.ma.is_masked(array):
             raise ValueError(f"{name} has masked elements; give them values with .filled()")
-        dense = np.asarray(array)
+        is_sparse = hasattr(array, "tocsr")
+        dense = np.asarray(None if is_sparse else array)
         if dense.dtype == object and dense.ndim == 0:
-            hint = "; a product of sparse matrices needs tocsr()" if hasattr(array, "tocsr") else ""
+            hint = "; a product of sparse matrices needs tocsr()" if is_sparse else ""
             raise TypeError(f"{name} must be a dense array, not {type(array).__name__}{hint}")
         return dense
 

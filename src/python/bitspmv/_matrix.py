@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import copy as copying
 import importlib
 import operator
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import (
     Any,
     Literal,
@@ -70,8 +71,6 @@ class Matrix:
 
     # Pickles name the class, and must not name a private module.
     __module__ = "bitspmv"
-    # Above CuPy's, so that it and NumPy leave `x @ A` and `c * A` to this class.
-    __array_priority__ = 101
     # Python would otherwise iterate through __getitem__.
     __iter__ = None
 
@@ -126,7 +125,26 @@ class Matrix:
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
-        return _scipy.class_for(sys._getframe().f_back, type(self))
+        return _scipy.class_for(sys._getframe().f_back, self)
+
+    def _overrides_matvec(self) -> bool:
+        methods = ((self.matvec, Matrix.matvec), (self.rmatvec, Matrix.rmatvec))
+        return any(getattr(bound, "__func__", None) is not own for bound, own in methods)
+
+    def __array__(self, dtype: object = None, copy: object = None) -> NoReturn:
+        raise _scipy.needs_entries("a NumPy function")
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        """NumPy and CuPy come here for `x @ A` and `c * A`, and SciPy for the conjugate."""
+        if method == "__call__" and not options:
+            is_first = inputs[0] is self
+            if ufunc is np.conjugate:
+                return self.conj()
+            if ufunc is np.multiply:
+                return self * inputs[1 if is_first else 0]
+            if ufunc is np.matmul:
+                return self @ inputs[1] if is_first else self.__rmatmul__(inputs[0])
+        raise _scipy.needs_entries(f"NumPy's {ufunc.__name__}")
 
     @property
     def __torch_function__(self) -> Callable[..., Any]:
@@ -183,9 +201,6 @@ class Matrix:
     def conj(self) -> Matrix:
         """The complex conjugate, which shares this matrix's storage."""
         return Matrix._of(self._operator.flipped(transposes=False, conjugates=True))
-
-    # NumPy's conj() calls this.
-    conjugate = conj
 
     def __mul__(self, c: Number, /) -> Matrix:
         """c·A, which shares this matrix's storage and keeps its precision."""
@@ -250,9 +265,11 @@ class Matrix:
         wanted = matrix_type(self.dtype, dtype)
         if not copy and wanted == self.dtype:
             return self
+        if self._operator.is_view:
+            return Matrix(self, dtype=wanted, **asdict(self._stored.options))
         with self._operator.settled() as a:
             stored = a.stored.converted(wanted)
-        return Matrix._of(a.over(stored, Handle(stored)))
+        return Matrix._of(Operator(stored, Handle(stored)))
 
     @overload
     def __matmul__(self, x: NumPyVectors, /) -> NDArray[Any]: ...
@@ -478,6 +495,14 @@ class Matrix:
         }
         parts += [name for name, is_set in flags.items() if is_set]
         return f"<bitspmv.Matrix {', '.join(parts)}>"
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Matrix:
+        a = self._operator
+        if a.values is None:
+            return copying.copy(self)
+        # The copy of a model follows the copy of its parameter. The pattern never changes.
+        values = copying.deepcopy(a.values, memo)
+        return Matrix._of(Operator(a.stored, a.handle, a.transposed, a.conjugated, a.scale, values))
 
     def __getstate__(self) -> dict[str, Any]:
         with self._operator.settled() as a:

@@ -27,7 +27,8 @@ def needs_entries(what: str) -> TypeError:
     return TypeError(f"{what} needs a matrix's entries, which a bitspmv.Matrix gives with tocsr()")
 
 
-def class_for(asker: FrameType | None, truth: type) -> type:
+def class_for(asker: FrameType | None, matrix: Any) -> type:
+    truth: type = type(matrix)
     while asker is not None and asker.f_code.co_name in _MESSENGERS:
         asker = asker.f_back
     if asker is None:
@@ -40,7 +41,7 @@ def class_for(asker: FrameType | None, truth: type) -> type:
     if function in _NEED_ENTRIES or (package, function) == ("cupyx.scipy.sparse", "lsqr"):
         raise needs_entries(function.lstrip("_"))
     answer: type = truth
-    if function == "aslinearoperator":
+    if function == "aslinearoperator" and not matrix._overrides_matvec():
         # Its wrapper for sparse matrices uses only their products, transposes and conjugates.
         answer = sys.modules[package].csr_matrix
     elif module == "_expm_multiply":

@@ -24,7 +24,8 @@ def handler() -> Callable[..., Any]:
     if compiler in sys.modules and not is_compiling():
         # Without the table this raises AttributeError, and `@` breaks the graph: slow, but right.
         reflected = sys.modules[compiler].BUILTIN_TO_TENSOR_RFN_MAP
-        reflected.setdefault(operator.matmul, torch.Tensor.__rmatmul__)
+        for product in (operator.matmul, operator.imatmul):
+            reflected.setdefault(product, torch.Tensor.__rmatmul__)
     return _product
 
 

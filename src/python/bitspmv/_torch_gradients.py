@@ -9,29 +9,39 @@ from __future__ import annotations
 from typing import Any
 
 import torch
+from torch.autograd import forward_ad
 
 from ._libraries import Array
 from ._torch_operators import MULTIPLY, PATTERN_GRADIENT
 
 
 def multiply(*arguments: Any) -> Array:
-    return Multiply.apply(*arguments) if _needs_function() else MULTIPLY(*arguments)
+    return (Multiply.apply if _needs_function(*arguments[:2]) else MULTIPLY)(*arguments)
 
 
 def pattern_gradient(*arguments: Any) -> Array:
-    return PatternGradient.apply(*arguments) if _needs_function() else PATTERN_GRADIENT(*arguments)
+    needs_function = _needs_function(*arguments[:2])
+    return (PatternGradient.apply if needs_function else PATTERN_GRADIENT)(*arguments)
 
 
-def _needs_function() -> bool:
+def _needs_function(*tensors: Array | None) -> bool:
     """Otherwise the operator alone is right, and quicker."""
-    in_forward_mode = torch.autograd.forward_ad._current_level >= 0
-    return bool(in_forward_mode or torch._C._are_functorch_transforms_active())
+    if forward_ad._current_level >= 0 or torch._C._are_functorch_transforms_active():
+        return True
+    # The compiler enters forward mode without setting the level.
+    return any(
+        forward_ad.unpack_dual(tensor, level=0).tangent is not None
+        for tensor in tensors
+        if tensor is not None
+    )
 
 
 def _sum_of(first: Array | None, second: Array | None) -> Array:
     if first is None or second is None:
         return second if first is None else first
-    return first + second
+    # PyTorch turns it off in jvp(), which would drop the tangent of an outer derivative.
+    with forward_ad._set_fwd_grad_enabled(True):
+        return first + second
 
 
 class Multiply(torch.autograd.Function):  # type: ignore[misc]
