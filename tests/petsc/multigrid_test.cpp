@@ -118,7 +118,7 @@ TEST_P(WholeSolvers, ThroughEveryNewSetUp) {
            [](Side&) {},
            [](Side& one) { ok(MatShift(one.a, 0.125)); },
            [](Side& one) {
-             for (const PetscInt i : {0, side * side - 1}) {
+             for (const PetscInt i : {PetscInt{0}, side * side - 1}) {
                ok(MatSetValue(one.a, i, side * side - 1 - i, -0.25, INSERT_VALUES));
              }
              assemble(one.a);

@@ -34,7 +34,7 @@ class Smoothing : public EachLayout {
     for (Side* side : {&ours, &plain}) apply(side->solver, side->a);
   }
 
-  void expect_same(int sweeps, PetscErrorCode (*solve)(KSP, Vec, Vec) = KSPSolve) {
+  void expect_same(int sweeps, PetscErrorCode (*solve)(KSP, Vec, Vec) = KSPSolve) const {
     const int before = times_logged("BitspmvRelax");
     const OwnedVec b = make_vector(ours.a, true, 1);
     const OwnedVec actual = make_vector(ours.a, false, 2);
