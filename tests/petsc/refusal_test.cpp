@@ -64,6 +64,7 @@ TEST_P(Refusals, Factored) {
   const OwnedMat matrix = make_matrix(recipe);
   ok(MatSetFactorType(matrix, MAT_FACTOR_LU));
   expect_no_attach(PETSC_ERR_ARG_WRONGSTATE, "factored", matrix);
+  ok(MatSetFactorType(matrix, MAT_FACTOR_NONE));
 }
 
 template <class Entry>

@@ -29,11 +29,14 @@ def _needs_function(*tensors: Array | None) -> bool:
     if forward_ad._current_level >= 0 or torch._C._are_functorch_transforms_active():
         return True
     # The compiler enters forward mode without setting the level.
-    return any(
-        forward_ad.unpack_dual(tensor, level=0).tangent is not None
-        for tensor in tensors
-        if tensor is not None
-    )
+    return any(_has_tangent(tensor) for tensor in tensors if tensor is not None)
+
+
+def _has_tangent(tensor: Array) -> bool:
+    # The batches of autograd.grad(is_grads_batched=True) cannot be asked.
+    if torch._C._functorch.is_legacy_batchedtensor(tensor):
+        return False
+    return forward_ad.unpack_dual(tensor, level=0).tangent is not None
 
 
 def _sum_of(first: Array | None, second: Array | None) -> Array:
