@@ -137,6 +137,14 @@ bool holds(const Engine& engine, nb::handle alpha, nb::handle beta) {
              : is_held_by<double>(alpha) && is_held_by<double>(beta);
 }
 
+/// A tiny product takes about as long as giving up the GIL and getting it back.
+Gil gil_for_product(const Engine& engine) {
+  constexpr std::int64_t most_elements = 256;
+  const std::int64_t elements =
+      engine.entries() + engine.x_size(Op::none) + engine.y_size(Op::none);
+  return elements <= most_elements ? Gil::kept : Gil::released;
+}
+
 bool multiply_if_plain(Engine& engine, nb::handle x, nb::handle y, Op op, nb::handle given_alpha,
                        nb::handle given_beta) {
   if (engine.device() != Device::cpu || !holds(engine, given_alpha, given_beta)) return false;
@@ -151,7 +159,7 @@ bool multiply_if_plain(Engine& engine, nb::handle x, nb::handle y, Op op, nb::ha
     return false;
   }
   if (vectors == 1) {
-    const EngineCall call;
+    const EngineCall call(/*uses_openmp=*/false, gil_for_product(engine));
     engine.multiply({.x = from.data(), .y = to.data(), .op = op, .alpha = alpha, .beta = beta});
     return true;
   }

@@ -22,10 +22,12 @@ void prepare_for_forks() {
   pthread_atfork([] { fork_gate.lock(); }, [] { fork_gate.unlock(); }, in_child);
 }
 
-NativeCall::NativeCall(bool uses_openmp)
-    : python_thread_(PyEval_SaveThread()), runner_(uses_openmp ? nullptr : &detail::run_in_pool) {}
+NativeCall::NativeCall(bool uses_openmp, Gil gil)
+    : python_thread_(gil == Gil::released ? PyEval_SaveThread() : nullptr),
+      runner_(uses_openmp ? nullptr : &detail::run_in_pool) {}
 
 NativeCall::~NativeCall() {
+  if (python_thread_ == nullptr) return;
   try {
     PyEval_RestoreThread(python_thread_);
   } catch (...) {
@@ -34,6 +36,6 @@ NativeCall::~NativeCall() {
   }
 }
 
-EngineCall::EngineCall(bool uses_openmp) : call_(uses_openmp), no_fork_(fork_gate) {}
+EngineCall::EngineCall(bool uses_openmp, Gil gil) : call_(uses_openmp, gil), no_fork_(fork_gate) {}
 
 }  // namespace bitspmv::python

@@ -13,11 +13,13 @@ namespace bitspmv::python {
 /// Call it once, before any other thread can use the module.
 void prepare_for_forks();
 
-/// No GIL, and the package's threads.
+enum class Gil { released, kept };
+
+/// The package's threads, and by default no GIL.
 class NativeCall {
  public:
   /// OpenMP's threads are the better ones where the caller's own library keeps them spinning.
-  explicit NativeCall(bool uses_openmp = false);
+  explicit NativeCall(bool uses_openmp = false, Gil gil = Gil::released);
   NativeCall(const NativeCall&) = delete;
   NativeCall& operator=(const NativeCall&) = delete;
   ~NativeCall();
@@ -30,7 +32,7 @@ class NativeCall {
 /// A fork waits for these to end. Otherwise the child would inherit a matrix that is locked.
 class EngineCall {
  public:
-  explicit EngineCall(bool uses_openmp = false);
+  explicit EngineCall(bool uses_openmp = false, Gil gil = Gil::released);
 
  private:
   NativeCall call_;
