@@ -49,7 +49,7 @@ class ManyCosts {
   [[nodiscard]] double by_rows(int vectors, int width, bool copies_x, bool spreads_y) const {
     const auto rounds = divide_up<std::int64_t>(vectors, std::min(width, cpu::pack_lanes));
     const auto passes = divide_up<std::int64_t>(vectors, width);
-    // It is only an estimate, and the other way is never slower than a product for each vector.
+    // It is only an estimate, and the other way stays close to a product for each vector.
     constexpr double caution = 1.15;
     // A core's cache may hold one vector, and yet not a round of them.
     constexpr double spill_factor = 1.25;
