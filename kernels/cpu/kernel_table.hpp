@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "kernels/codecs.hpp"
+#include "kernels/cpu/cache.hpp"
 #include "kernels/kinds.hpp"
 #include "kernels/many.hpp"
 #include "kernels/product.hpp"
@@ -12,9 +13,7 @@ namespace bitspmv::detail::cpu {
 
 /// The numbers that a kernel handles at once: entries, rows, or vectors in a round.
 inline constexpr int pack_lanes = 8;
-
-/// About what a core's own cache holds.
-inline constexpr std::int64_t cached_x_bytes = 1 << 20;
+inline constexpr int half_lanes = pack_lanes / 2;
 
 template <class T>
 struct Operands : FusedProduct<T> {
@@ -32,19 +31,30 @@ using ManyKernel = void (*)(const LayoutOf<Kind>& layout, std::int64_t first, st
                             const ManyProduct<T>& product);
 
 template <class T>
+using ManyKernels = PerKind<ManyKernel, T>;
+
+template <class T>
 struct KernelTable {
   PerKind<Kernel, T> single;
-  PerKind<ManyKernel, T> many;
+  ManyKernels<T> many;
 };
 
 template <class Pack, class T = typename Pack::Element>
+ManyKernels<T> many_kernels_of_pack() {
+  ManyKernels<T> kernels;
+  Kinds::for_each([&]<class Kind>(Kind kind) {
+    kernels[kind] = Kind::CpuKernels::template multiply_many<Pack>;
+  });
+  return kernels;
+}
+
+template <class Pack, class T = typename Pack::Element>
 KernelTable<T> kernels_of_pack(CodecId id) {
-  KernelTable<T> table;
+  KernelTable<T> table{.single = {}, .many = many_kernels_of_pack<Pack>()};
   Kinds::for_each([&]<class Kind>(Kind kind) {
     with_codec<T>(id, [&]<class Codec>(Codec) {
       table.single[kind] = Kind::CpuKernels::template multiply<Pack, Codec>;
     });
-    table.many[kind] = Kind::CpuKernels::template multiply_many<Pack>;
   });
   return table;
 }
@@ -60,5 +70,7 @@ template <class T>
 [[nodiscard]] KernelTable<T> avx2_kernels(CodecId id);
 template <class T>
 [[nodiscard]] KernelTable<T> avx512_kernels(CodecId id);
+/// For at most `half_lanes` vectors, with AVX2.
+[[nodiscard]] ManyKernels<double> half_kernels();
 
 }  // namespace bitspmv::detail::cpu

@@ -7,11 +7,10 @@
 #include <cstdint>
 
 #include "kernels/complex.hpp"
+#include "kernels/cpu/cache.hpp"
 #include "kernels/pattern_gradient.hpp"
 
 namespace bitspmv::detail::cpu {
-
-inline constexpr std::size_t cache_line_bytes = 64;
 
 /// Σⱼ left[j] · conj(right[j])
 template <class T>
@@ -36,9 +35,9 @@ T dot_of_rows(const T* left, const T* right, std::int64_t width) {
 /// The start of a row. The hardware follows from there.
 template <class T>
 void prefetch_row(const T* row, std::int64_t width) {
-  constexpr std::int64_t per_line = cache_line_bytes / sizeof(T);
-  constexpr std::int64_t most = 4 * per_line;
-  for (std::int64_t j = 0; j < std::min(width, most); j += per_line) __builtin_prefetch(row + j);
+  constexpr std::int64_t most = 4 * line_elements<T>;
+  for (std::int64_t j = 0; j < std::min(width, most); j += line_elements<T>)
+    __builtin_prefetch(row + j);
 }
 
 template <class T>

@@ -47,8 +47,7 @@ void prefetch_new_x(const SegmentLayout& layout, std::int64_t index, const Segme
   const std::int32_t highest =
       block.has(SegmentBlock::windowed) ? layout.windows[index].column_of(top) : block.base + top;
   constexpr int most_rows = 64;
-  constexpr int line = 64 / sizeof(T);
-  for (int i = 0; i < std::min(block.rows(), most_rows); i += line) {
+  for (int i = 0; i < std::min(block.rows(), most_rows); i += line_elements<T>) {
     prefetch_ahead<1, x_prefetch_distance>(x + highest, i * sizeof(T));
   }
 }

@@ -68,9 +68,8 @@ static_assert(pack_lanes == tile_side && pack_lanes == cpu_segment_lanes);
 /// Hardware prefetchers start too late, and stop at each page boundary.
 template <int bytes, int distance = 3072>
 [[gnu::always_inline]] inline void prefetch_ahead(const void* now, std::size_t further = 0) {
-  constexpr int line_bytes = 64;
   const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(now) + distance + further;
-  for (int offset = 0; offset < bytes; offset += line_bytes) {
+  for (int offset = 0; offset < bytes; offset += cache_line_bytes) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not go past its array.
     __builtin_prefetch(reinterpret_cast<const void*>(first + offset));
   }

@@ -43,7 +43,7 @@ template <class Pack, class T>
 [[gnu::noinline]] void write_fused(const Operands<T>& product, std::int64_t first_row, T* sums,
                                    int count, std::int64_t place_of_term) {
   const Epilogue<T> epilogue = product.epilogue;
-  for (int i = 0; i < count; i += 64 / sizeof(T)) {
+  for (int i = 0; i < count; i += line_elements<T>) {
     for (const T* vector : {epilogue.b, epilogue.d, static_cast<const T*>(product.y)}) {
       if (vector != nullptr) prefetch_ahead<1, x_prefetch_distance>(vector + first_row + i);
     }

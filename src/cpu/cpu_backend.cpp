@@ -73,7 +73,7 @@ void restore_order(const FusedProduct<T>& product, const T* sums, const std::int
                    const auto count = static_cast<int>(
                        std::min<std::int64_t>(restored_rows, product.rows - first));
                    T picked[restored_rows];
-                   for (int i = 0; i < count; i += 64 / sizeof(T))
+                   for (int i = 0; i < count; i += cpu::line_elements<T>)
                      __builtin_prefetch(product.y + first + i, 1);
                    pick_range(picked, sums, places, first, first + count, product.rows);
                    cpu::write_rows(product, first, picked, count, piece);
@@ -105,7 +105,7 @@ class CpuBackend final : public Backend<Element> {
  public:
   CpuBackend(const BlockedMatrix& matrix, const BuildOptions& options)
       : plan_(matrix, options.threads),
-        many_costs_(matrix),
+        many_costs_(matrix, plan_.half_kernels.has_value()),
         imposed_by_rows_(matrix.imposed_for_vectors.by_rows),
         term_places_(matrix),
         scratch_shape_(matrix),
@@ -160,7 +160,7 @@ class CpuBackend final : public Backend<Element> {
     if (by_rows == product.vectors) return;
     with_contiguous_vectors(
         plan_, product.slice(by_rows, product.vectors), scratch, [&](const ManyProduct<T>& slice) {
-          if (can_take_turns(slice)) return multiply_in_turns(plan_, slice);
+          if (takes_turns(slice, slice.vectors)) return multiply_in_turns(plan_, slice);
           const ManyRequest<T> part{slice, request.conjugates, request.stream, request.scratch};
           for (int vector = 0; vector < slice.vectors; ++vector) multiply(part.single(vector));
         });
@@ -185,11 +185,12 @@ class CpuBackend final : public Backend<Element> {
     return !scratch_shape_.size.is_empty() || scratch_shape_.packed_x > 0;
   }
 
-  [[nodiscard]] bool can_take_turns(const ManyProduct<T>& product) const {
-    return !product.atomic && !needs_scratch() && plan_.slabs.size() == 1;
+  [[nodiscard]] bool takes_turns(const ManyProduct<T>& product, int vectors) const {
+    return !product.atomic && !needs_scratch() && plan_.slabs.size() == 1 &&
+           many_costs_.gains_by_turns(vectors);
   }
 
-  /// How many of the first vectors should go by rows: all, none, or those that fill whole rounds.
+  /// How many of the first vectors should go by rows: all, none, or those that fill their packs.
   [[nodiscard]] int vectors_by_rows(const ManyProduct<T>& product,
                                     const CpuScratch<T>& scratch) const {
     const int all = product.vectors;
@@ -200,15 +201,19 @@ class CpuBackend final : public Backend<Element> {
     const auto time_with = [&](int by_rows) {
       const int rest = all - by_rows;
       int passes = rest;
-      if (rest > 0 && can_take_turns(product))
+      if (rest > 0 && takes_turns(product, rest))
         passes = is_contiguous ? 1 : 1 + (rest - 1) / scratch.staged_width();
       return many_costs_.by_rows(by_rows, width_by_rows(product, scratch), needs_x_in_rows(product),
                                  product.y.vector_step != 1) +
              many_costs_.by_vectors(rest, passes, product.x.row_step != 1, product.y.row_step != 1);
     };
-    // On vectors that are stored by columns, a part-filled round is slower than a full one.
-    const int in_rounds = all / cpu::pack_lanes * cpu::pack_lanes;
-    return std::ranges::min({0, in_rounds, is_contiguous ? in_rounds : all}, {}, time_with);
+    const int in_rounds = all - all % cpu::pack_lanes;
+    if (!is_contiguous) return std::ranges::min({0, in_rounds, all}, {}, time_with);
+    // On vectors that are stored by columns, a part-filled round is slower than a full one. It pays
+    // only if it is over half full, and saves passes through memory.
+    const int in_halves = plan_.half_kernels ? all - all % cpu::half_lanes : in_rounds;
+    const bool may_round_up = all - in_rounds > cpu::half_lanes && !many_costs_.is_cached();
+    return std::ranges::min({0, in_rounds, in_halves, may_round_up ? all : 0}, {}, time_with);
   }
 
   /// For a product whose epilogue is only the part that depends on A.

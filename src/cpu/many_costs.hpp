@@ -15,8 +15,9 @@ namespace bitspmv::detail {
 
 class ManyCosts {
  public:
-  explicit ManyCosts(const BlockedMatrix& matrix)
-      : x_bytes_(std::int64_t{matrix.cols} * value_bytes(matrix.codes.type)) {
+  ManyCosts(const BlockedMatrix& matrix, bool has_half_rounds)
+      : has_half_rounds_(has_half_rounds),
+        x_bytes_(std::int64_t{matrix.cols} * value_bytes(matrix.codes.type)) {
     const CostModel model{Device::cpu,
                           matrix.codes.type,
                           matrix.codes.form,
@@ -34,11 +35,14 @@ class ManyCosts {
                        model.panel_times(as_segments, Segments::Costs::model).work;
       });
     }
+    is_cached_ = model.is_cached();
     matrix_time_ = static_cast<double>(matrix.plan.bytes) / model.bytes_per_nanosecond();
     const double element_time = value_bytes(matrix.codes.type) / model.bytes_per_nanosecond();
     x_time_ = element_time * matrix.cols;
     y_time_ = element_time * matrix.rows;
   }
+
+  [[nodiscard]] bool is_cached() const { return is_cached_; }
 
   /// `passes` is how often the matrix is read from memory.
   [[nodiscard]] double by_vectors(int vectors, int passes, bool copies_x, bool copies_y) const {
@@ -47,21 +51,40 @@ class ManyCosts {
   }
 
   [[nodiscard]] double by_rows(int vectors, int width, bool copies_x, bool spreads_y) const {
-    const auto rounds = divide_up<std::int64_t>(vectors, std::min(width, cpu::pack_lanes));
+    const int slices = vectors / width;
+    const double rounds = slices * rounds_for(width) + rounds_for(vectors % width);
     const auto passes = divide_up<std::int64_t>(vectors, width);
-    // It is only an estimate, and the other way stays close to a product for each vector.
-    constexpr double caution = 1.15;
     // A core's cache may hold one vector, and yet not a round of them.
     constexpr double spill_factor = 1.25;
     const bool spills = x_bytes_ <= cpu::cached_x_bytes &&
                         x_bytes_ * std::min(vectors, cpu::pack_lanes) > cpu::cached_x_bytes;
-    const double work = static_cast<double>(rounds) * round_work_ * (spills ? spill_factor : 1);
+    const double work = rounds * round_work_ * (spills ? spill_factor : 1);
     return caution * (with_memory(work, vectors, passes) + copying(vectors, copies_x, spreads_y));
   }
 
+  /// Whether taking turns is likely to beat one product after another. Where a core's work is the
+  /// limit, it saves nothing, and the vectors only push each other from the cache.
+  [[nodiscard]] bool gains_by_turns(int vectors) const {
+    return is_cached_ || caution * by_vectors(vectors, 1, false, false) <
+                             by_vectors(vectors, vectors, false, false);
+  }
+
  private:
+  /// These are only estimates, so a way must clearly beat a product for each vector.
+  static constexpr double caution = 1.15;
+
+  /// The work of one slice, counted in rounds of a whole pack.
+  [[nodiscard]] double rounds_for(int vectors) const {
+    constexpr double half_round = 0.45;
+    if (has_half_rounds_ && vectors > 0 && vectors <= cpu::half_lanes) return half_round;
+    return divide_up(vectors, cpu::pack_lanes);
+  }
+
   [[nodiscard]] double copying(int vectors, bool copies_x, bool copies_y) const {
-    return 2.0 * vectors * ((copies_x ? x_time_ : 0) + (copies_y ? y_time_ : 0));
+    // A small copy goes from one core's cache to another's, which is no faster than memory.
+    constexpr double cached_factor = 2.75;
+    return 2.0 * vectors * ((copies_x ? x_time_ : 0) + (copies_y ? y_time_ : 0)) *
+           (is_cached_ ? cached_factor : 1);
   }
 
   [[nodiscard]] double with_memory(double work, int vectors, std::int64_t passes) const {
@@ -69,6 +92,8 @@ class ManyCosts {
                       static_cast<double>(passes) * matrix_time_ + vectors * (x_time_ + y_time_));
   }
 
+  bool has_half_rounds_;
+  bool is_cached_;
   std::int64_t x_bytes_;
   // In nanoseconds on one core.
   double vector_work_ = 0;

@@ -1,5 +1,5 @@
-// The two ways of a product with several vectors on the CPU. By rows, a pack holds 8 vectors. By
-// vectors, the kernels for one vector take turns on a few blocks at a time, which stay in the
+// The two ways of a product with several vectors on the CPU. By rows, a pack holds up to 8 vectors.
+// By vectors, the kernels for one vector take turns on a few blocks at a time, which stay in the
 // cache.
 #pragma once
 
@@ -39,6 +39,8 @@ void copy_vectors(Vectors<const T> from, Vectors<T> to, std::int64_t rows, int v
                    };
                    if (vectors == cpu::pack_lanes)
                      return copy_rows(std::integral_constant<int, cpu::pack_lanes>{});
+                   if (vectors == cpu::half_lanes)
+                     return copy_rows(std::integral_constant<int, cpu::half_lanes>{});
                    if (vectors == 2) return copy_rows(std::integral_constant<int, 2>{});
                    copy_rows(vectors);
                  });
@@ -47,7 +49,7 @@ void copy_vectors(Vectors<const T> from, Vectors<T> to, std::int64_t rows, int v
 template <class T>
 void multiply_slice(const CpuPlan<T>& plan, ManyProduct<T> slice, CpuScratch<T>& scratch,
                     int threads) {
-  const auto& kernels = (slice.scatters ? plan.scatter_kernels : plan.kernels).many;
+  const cpu::ManyKernels<T>& kernels = plan.kernels_for(slice);
   if (slice.atomic && threads == 1) {
     slice.atomic = false;
     slice.beta = {T{1}};

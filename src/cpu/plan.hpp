@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <type_traits>
 #include <vector>
 
 #include "cpu/shares.hpp"
@@ -42,12 +44,18 @@ struct CpuPlan {
     return bytes < (min_team_bytes + threads * min_bytes_per_thread) / passes ? 1 : threads;
   }
 
+  [[nodiscard]] const cpu::ManyKernels<T>& kernels_for(const ManyProduct<T>& slice) const {
+    if (slice.scatters) return scatter_kernels.many;
+    return half_kernels && slice.vectors <= cpu::half_lanes ? *half_kernels : kernels.many;
+  }
+
   std::vector<SharedSlab> slabs;
   std::int64_t bytes = 0;
   Reordering order;
   Codes codes;
   cpu::KernelTable<T> kernels;
   cpu::KernelTable<T> scatter_kernels;
+  std::optional<cpu::ManyKernels<T>> half_kernels = best_half_kernels();
   int requested_threads;
 
  private:
@@ -59,6 +67,15 @@ struct CpuPlan {
     if (instruction_set() != InstructionSet::plain) return cpu::avx2_kernels<T>(codec);
 #endif
     return cpu::plain_kernels<T>(codec);
+  }
+
+  static std::optional<cpu::ManyKernels<T>> best_half_kernels() {
+#ifdef __x86_64__
+    if constexpr (std::is_same_v<T, double>) {
+      if (instruction_set() != InstructionSet::plain) return cpu::half_kernels();
+    }
+#endif
+    return std::nullopt;
   }
 };
 

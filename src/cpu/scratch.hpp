@@ -60,11 +60,10 @@ struct CpuScratch final : Scratch {
     if (width == 1) return;
     // It is not touched here, so it takes no pages from a caller whose vectors are never copied.
     const std::size_t bytes = shape.elements * staged_width() * sizeof(T);
-    constexpr std::size_t cache_line = 64;
-    std::size_t room = bytes + cache_line;
+    std::size_t room = bytes + cpu::cache_line_bytes;
     staging = std::make_unique_for_overwrite<std::byte[]>(room);
     void* start = staging.get();
-    staged = static_cast<T*>(std::align(cache_line, bytes, start, room));
+    staged = static_cast<T*>(std::align(cpu::cache_line_bytes, bytes, start, room));
     prefer_huge_pages(staged, bytes);
   }
 

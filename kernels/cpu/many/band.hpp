@@ -72,7 +72,7 @@ BITSPMV_FLATTEN void multiply_bands_many(const BandLayout& layout, std::int64_t 
   for (std::int64_t index = first; index < last; ++index) {
     const BandBlock block = layout.blocks[index];
     find_diagonals<Pack>(layout, index, decoder, values, room);
-    for (int vector = 0; vector < product.vectors; vector += pack_lanes) {
+    for (int vector = 0; vector < product.vectors; vector += Round<Pack>::lanes) {
       const Round<Pack> round(product, vector);
       Pack sums[band_rows];
       sum_band_rows(block, layout.diagonals + block.first_diagonal(), values, round, sums);

@@ -19,9 +19,14 @@ class Decoder {
     if constexpr (is_complex_number<T>) is_needed_ = table_.conjugates;
   }
 
+  /// The values from `first` on, or null if they cannot be used as they are stored.
+  [[nodiscard]] const T* in_place(std::int64_t first) const {
+    return is_needed_ ? nullptr : static_cast<const T*>(codes_) + first;
+  }
+
   /// The `count` values from `first`: where they are stored if they can be used so, or in `room`.
   const T* values(std::int64_t first, int count, T* room) const {
-    if (!is_needed_) return static_cast<const T*>(codes_) + first;
+    if (!is_needed_) return in_place(first);
     copy(first, count, room);
     return room;
   }

@@ -23,33 +23,61 @@ void add_column(Pack (&sums)[size], const T* values, int row_step, std::uint64_t
   }
 }
 
+/// Adds one tile of any sort: mirrored, with gaps, or reaching past X's last row.
+template <int size, class Pack, class T>
+void add_any_tile(Pack (&sums)[size], const NodeLayout& layout, const NodeBlock& block,
+                  std::int64_t tile, std::int64_t first_tile, const Decoder<T>& decoder,
+                  const Round<Pack>& round) {
+  const TilePlace place = layout.places != nullptr
+                              ? layout.places[tile]
+                              : TilePlace::of((tile - first_tile) * size * size, false);
+  T room[size * size];
+  const T* values = decoder.values(block.first_value + place.position(), size * size, room);
+  prefetch_ahead<size * size * sizeof(T)>(values);
+  const int row_step = place.is_mirrored() ? 1 : size;
+  const std::int32_t column = layout.columns[tile];
+  const int columns = std::min(size, round.columns() - column);
+  const std::uint64_t gaps = all_cells(size) & ~layout.cells_of(block, tile - first_tile);
+  for (int j = 0; j < columns; ++j, values += size + 1 - row_step) {
+    const std::int64_t offset = round.offset_for(column + j);
+    const Pack x = round.x_at(offset);
+    round.prefetch_next_round(offset);
+    add_column(sums, values, row_step, gaps >> j, x);
+  }
+}
+
+/// Adds a tile that is full and stored by rows, for an X in the stored order.
+template <int size, class Pack, class T>
+void add_full_tile(Pack (&sums)[size], const T* values, std::int32_t column,
+                   const Round<Pack>& round) {
+  prefetch_ahead<size * size * sizeof(T)>(values);
+  std::int64_t offset = column * round.x_step();
+#pragma GCC unroll 3
+  for (int j = 0; j < size; ++j, offset += round.x_step()) {
+    round.prefetch_next_round(offset);
+    add_column(sums, values + j, size, 0, round.x_at(offset));
+  }
+}
+
 /// rows[r] ← the sums of the block's row r
 template <int size, class Pack, class T>
 BITSPMV_FLATTEN void sum_node_rows(const NodeLayout& layout, std::int64_t index,
                                    const Decoder<T>& decoder, const Round<Pack> round, Pack* rows) {
   const NodeBlock block = layout.blocks[index];
   const std::int64_t* const starts = layout.first_tiles + index * layout.block_nodes;
+  const bool has_full_tiles =
+      layout.places == nullptr && block.first_bitmap == no_bitmaps && !round.is_reordered();
+  const T* full = has_full_tiles ? decoder.in_place(block.first_value) : nullptr;
   for (int node = 0; node * size < block.rows; ++node, rows += size) {
     Pack sums[size];
 #pragma GCC unroll 6
     for (int i = 0; i < size; ++i) sums[i] = Pack::broadcast(0);
-    for (std::int64_t tile = starts[node]; tile < starts[node + 1]; ++tile) {
-      const TilePlace place = layout.places != nullptr
-                                  ? layout.places[tile]
-                                  : TilePlace::of((tile - starts[0]) * size * size, false);
-      T room[size * size];
-      const T* values = decoder.values(block.first_value + place.position(), size * size, room);
-      prefetch_ahead<size * size * sizeof(T)>(values);
-      const int row_step = place.is_mirrored() ? 1 : size;
-      const std::int32_t column = layout.columns[tile];
-      const int columns = std::min(size, round.columns() - column);
-      const std::uint64_t gaps = all_cells(size) & ~layout.cells_of(block, tile - starts[0]);
-      for (int j = 0; j < columns; ++j, values += size + 1 - row_step) {
-        const std::int64_t offset = round.offset_for(column + j);
-        const Pack x = round.x_at(offset);
-        round.prefetch_next_round(offset);
-        add_column(sums, values, row_step, gaps >> j, x);
-      }
+    if (full != nullptr) {
+      for (std::int64_t tile = starts[node]; tile < starts[node + 1]; ++tile, full += size * size)
+        add_full_tile(sums, full, layout.columns[tile], round);
+    } else {
+      for (std::int64_t tile = starts[node]; tile < starts[node + 1]; ++tile)
+        add_any_tile(sums, layout, block, tile, starts[0], decoder, round);
     }
 #pragma GCC unroll 6
     for (int i = 0; i < size; ++i) rows[i] = sums[i];
@@ -66,7 +94,7 @@ void multiply_nodes_many(const NodeLayout& layout, std::int64_t first, std::int6
   const Decoder<T> decoder(layout.codes, product);
   for (std::int64_t index = first; index < last; ++index) {
     const NodeBlock block = layout.blocks[index];
-    for (int vector = 0; vector < product.vectors; vector += pack_lanes) {
+    for (int vector = 0; vector < product.vectors; vector += Round<Pack>::lanes) {
       const Round<Pack> round(product, vector);
       Pack sums[warp_lanes];
       of_sizes[layout.node_size - min_node_size](layout, index, decoder, round, sums);

@@ -1,5 +1,5 @@
-// With several vectors, a pack holds one row of 8 of them. X must be stored by rows. A block is
-// multiplied in rounds of 8 vectors, of which only the first reads it from memory.
+// With several vectors, a pack holds one row of 8 of them, or of 4. X must be stored by rows. A
+// block is multiplied in rounds of that many vectors, of which only the first reads it from memory.
 #pragma once
 
 #include "kernels/cpu/target.hpp"
@@ -9,13 +9,17 @@ namespace bitspmv::detail::cpu {
 template <class Pack, class T = typename Pack::Element>
 class Round {
  public:
+  static constexpr int lanes = sizeof(Pack) / sizeof(T);
+  /// A narrower pack gets only slices that fit one round.
+  static constexpr bool may_repeat = lanes == pack_lanes;
+
   Round(const ManyProduct<T>& product, int first_vector)
       : product_(product),
         x_(product.x.data + first_vector),
         x_step_(product.x.row_step),
         order_(product.order),
         first_vector_(first_vector),
-        count_(std::min(pack_lanes, product.vectors - first_vector)) {}
+        count_(std::min(lanes, product.vectors - first_vector)) {}
 
   [[nodiscard]] std::int32_t columns() const { return product_.cols; }
 
@@ -36,10 +40,10 @@ class Round {
   void prefetch_below(std::int64_t offset) const { prefetch_at(x_, offset + band_rows * x_step_); }
   /// Prefetches the next round's part of that row itself.
   void prefetch_next_round(std::int64_t offset) const {
-    prefetch_at(x_, offset + 2 * pack_lanes - 1);
+    if constexpr (may_repeat) prefetch_at(x_, offset + 2 * lanes - 1);
   }
   [[nodiscard]] bool has_next_round() const {
-    return first_vector_ + pack_lanes < product_.vectors;
+    return may_repeat && first_vector_ + lanes < product_.vectors;
   }
 
   /// Writes the `rows` rows from `first_row`, whose sums are `sums_of(0)`, `sums_of(1)` and so on.
@@ -60,11 +64,11 @@ class Round {
         results.store_first(y_row, count_);
         continue;
       }
-      T each[pack_lanes];
+      T each[lanes];
       results.store(each);
-      if (count_ == pack_lanes && !is_atomic && !reads_y) {
+      if (count_ == lanes && !is_atomic && !reads_y) {
 #pragma GCC unroll 8
-        for (int i = 0; i < pack_lanes; ++i) y_row[i * y.vector_step] = each[i];
+        for (int i = 0; i < lanes; ++i) y_row[i * y.vector_step] = each[i];
         continue;
       }
       for (int i = 0; i < count_; ++i) {

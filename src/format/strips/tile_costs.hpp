@@ -7,7 +7,7 @@ namespace bitspmv::detail {
 
 struct Tiles::Costs {
   static constexpr int spare_codes = 2 * tile_side;
-  static constexpr double cpu_round_factor = 3.6;
+  static constexpr double cpu_round_factor = 3.0;
 
   static constexpr KindCosts model{.block_bytes = sizeof(TileBlock),
                                    .unit_bytes = sizeof(std::uint64_t) + sizeof(std::int32_t),
