@@ -100,12 +100,16 @@ TEST_P(Many, MoreVectorsThanTheScratchGoInSlices) {
 }
 
 TEST_P(Many, InfAndNanKeepToTheirRowsAndColumns) {
-  const auto subject = prepared_for(4, ragged(GetParam().blocks), GetParam());
-  auto columns = subject->columns_with_integers({}, 4);
+  const auto subject = prepared_for(8, ragged(GetParam().blocks), GetParam());
+  auto columns = subject->columns_with_integers({}, 6);
   columns[1].x.front() = columns[1].x.back() = inf;
   columns[2].x[7] = nan;
-  for (const Order order : {by_rows, by_columns}) {
-    EXPECT_TRUE(subject->is_exact(columns, subject->run(columns, {4, order})));
+  // On the CPU, 6 vectors take a whole pack, and 4 take half of one.
+  for (const int vectors : {6, 4}) {
+    columns.resize(vectors);
+    for (const Order order : {by_rows, by_columns}) {
+      EXPECT_TRUE(subject->is_exact(columns, subject->run(columns, {vectors, order})));
+    }
   }
   for (const Place scalars : {Place::host, Place::device}) {
     for (Job& job : columns)
@@ -126,10 +130,20 @@ TEST_P(ManyInEachKind, EachFormOfValues) {
                                      {a.values, ValueStorage::table},
                                      {floats, ValueStorage::fp32}}) {
     const auto subject =
-        prepared_for(4, with_imaginary_integers(with_values(a, values)), GetParam());
+        prepared_for(8, with_imaginary_integers(with_values(a, values)), GetParam());
     ASSERT_EQ(subject->plan().values, form);
-    EXPECT_TRUE(subject->are_exact({}, {4}));
+    for (const int vectors : {4, 6}) EXPECT_TRUE(subject->are_exact({}, {vectors}));
     EXPECT_TRUE(subject->are_exact({}, {3, by_columns}));
+  }
+}
+
+// Its rows are so long that the CPU gives some of the vectors to their own kernels, and some not.
+TEST_P(ManyInEachKind, WidthsThatTheLibraryDivides) {
+  const auto subject =
+      prepared_for(16, with_imaginary_integers(dense(96, 96)), GetParam(), std::nullopt);
+  for (const int vectors : {5, 9, 13}) {
+    for (const Order order : {by_rows, by_columns})
+      EXPECT_TRUE(subject->are_exact({.beta = 2}, {vectors, order}));
   }
 }
 

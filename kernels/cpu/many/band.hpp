@@ -1,4 +1,4 @@
-// Bands times several vectors: four rows at a time go through the diagonals.
+// Bands times several vectors: a few rows at a time go through the diagonals.
 #pragma once
 
 #include "kernels/cpu/many/round.hpp"
@@ -30,53 +30,59 @@ void find_diagonals(const BandLayout& layout, std::int64_t index, const Decoder<
   }
 }
 
-template <class Pack, class T>
+/// rows[k] ← the sums of the block's row `first` + k
+template <int count, class Pack, class T>
 void sum_band_rows(const BandBlock& block, const Diagonal* diagonals, const T* const* values,
-                   const Round<Pack>& round, Pack (&rows)[band_rows]) {
-  constexpr int together = 4;
-  const Pack zero = Pack::broadcast(0);
-  for (int first = 0; first < band_rows; first += together) {
-    Pack sums[together] = {zero, zero, zero, zero};
-    for (int i = 0; i < block.diagonals(); ++i) {
-      const std::uint32_t bits = diagonals[i].bitmap >> first;
-      const T* const four = values[i] + first;
-      prefetch_ahead<1>(four);
-      const std::int64_t column = std::int64_t{block.first_row} + first + diagonals[i].offset;
-      if ((~bits & 0xF) == 0 && !round.is_reordered()) [[likely]] {
-        std::int64_t offset = column * round.x_step();
-#pragma GCC unroll 4
-        for (int k = 0; k < together; ++k, offset += round.x_step()) {
-          round.prefetch_below(offset);
-          sums[k] = sums[k].add_product(Pack::broadcast(four[k]), round.x_at(offset));
-        }
-        continue;
+                   int first, const Round<Pack>& round, Pack (&rows)[count]) {
+  constexpr std::uint32_t all = (1U << count) - 1;
+  // A cache line holds two rows of a slice that is half a pack wide.
+  constexpr int rows_in_line = pack_lanes / Round<Pack>::lanes;
+  Pack sums[count];  // apart from `rows`, so that they stay in registers
+#pragma GCC unroll 8
+  for (Pack& sum : sums) sum = Pack::broadcast(0);
+  for (int i = 0; i < block.diagonals(); ++i) {
+    const std::uint32_t bits = diagonals[i].bitmap >> first;
+    const T* const own = values[i] + first;
+    prefetch_ahead<1>(own);
+    const std::int64_t column = std::int64_t{block.first_row} + first + diagonals[i].offset;
+    if ((bits & all) == all && !round.is_reordered()) [[likely]] {
+      std::int64_t offset = column * round.x_step();
+#pragma GCC unroll 8
+      for (int k = 0; k < count; ++k, offset += round.x_step()) {
+        if (k % rows_in_line == 0) round.prefetch_below(offset);
+        sums[k] = sums[k].add_product(Pack::broadcast(own[k]), round.x_at(offset));
       }
-#pragma GCC unroll 4
-      for (int k = 0; k < together; ++k) {
-        if ((bits >> k & 1U) == 0) continue;
-        sums[k] = sums[k].add_product(Pack::broadcast(four[k]),
-                                      round.x_for(static_cast<std::int32_t>(column + k)));
-      }
+      continue;
     }
-#pragma GCC unroll 4
-    for (int k = 0; k < together; ++k) rows[first + k] = sums[k];
+#pragma GCC unroll 8
+    for (int k = 0; k < count; ++k) {
+      if ((bits >> k & 1U) == 0) continue;
+      sums[k] = sums[k].add_product(Pack::broadcast(own[k]),
+                                    round.x_for(static_cast<std::int32_t>(column + k)));
+    }
   }
+#pragma GCC unroll 8
+  for (int k = 0; k < count; ++k) rows[k] = sums[k];
 }
 
 template <class Pack, class T = typename Pack::Element>
 BITSPMV_FLATTEN void multiply_bands_many(const BandLayout& layout, std::int64_t first,
                                          std::int64_t last, const ManyProduct<T>& product) {
+  constexpr int together = sizeof(Pack) > 32 ? 4 : 8;  // rows, whose sums fit the registers
   const Decoder<T> decoder(layout.codes, product);
   T room[max_block_diagonals * band_rows];
   const T* values[max_block_diagonals];
   for (std::int64_t index = first; index < last; ++index) {
     const BandBlock block = layout.blocks[index];
     find_diagonals<Pack>(layout, index, decoder, values, room);
-    for (int vector = 0; vector < product.vectors; vector += Round<Pack>::lanes) {
-      const Round<Pack> round(product, vector);
-      Pack sums[band_rows];
-      sum_band_rows(block, layout.diagonals + block.first_diagonal(), values, round, sums);
-      round.finish(block.slot, block.first_row, sums);
+    // All rounds of a few rows, so that X and Y are read in the order of their addresses.
+    for (int row = 0; row < band_rows; row += together) {
+      for (int vector = 0; vector < product.vectors; vector += Round<Pack>::lanes) {
+        const Round<Pack> round(product, vector);
+        Pack sums[together];
+        sum_band_rows(block, layout.diagonals + block.first_diagonal(), values, row, round, sums);
+        round.finish(block.slot, band_rows, block.first_row, row, sums);
+      }
     }
     if (block.slot != no_slot)
       join_many(product, layout.joins, band_rows, block.slot, block.first_row);

@@ -88,12 +88,15 @@ class Round {
         product_.partials + product_.place_in_slot(slot, slot_width, row) + first_vector_, count_);
   }
 
-  /// Finishes a strip. With a slot, `sums` are partial.
-  template <int width>
-  void finish(std::int32_t slot, std::int32_t first_row, const Pack (&sums)[width]) const {
-    const int rows = std::min(width, product_.rows - first_row);
-    if (slot == no_slot) return write(first_row, rows, [&](int row) { return sums[row]; });
-    for (int row = 0; row < rows; ++row) leave(slot, width, row, sums[row]);
+  /// Finishes `count` rows, from the row `first` of a strip. With a slot, `sums` are partial.
+  template <int count>
+  void finish(std::int32_t slot, int strip_rows, std::int32_t strip_start, int first,
+              const Pack (&sums)[count]) const {
+    const int rows = std::min(count, product_.rows - strip_start - first);
+    if (rows <= 0) return;
+    if (slot == no_slot)
+      return write(strip_start + first, rows, [&](int row) -> const Pack& { return sums[row]; });
+    for (int row = 0; row < rows; ++row) leave(slot, strip_rows, first + row, sums[row]);
   }
 
  private:

@@ -48,7 +48,7 @@ BITSPMV_FLATTEN void multiply_tiles_many(const TileLayout& layout, std::int64_t 
       const Round<Pack> round(product, vector);
       Pack sums[tile_side];
       sum_tile_rows(layout, block, values, round, sums);
-      round.finish(block.slot, block.first_row, sums);
+      round.finish(block.slot, tile_side, block.first_row, 0, sums);
     }
     if (block.slot != no_slot)
       join_many(product, layout.joins, tile_side, block.slot, block.first_row);
