@@ -212,5 +212,24 @@ TEST_P(ManyWithSteps, IsExactAndKeepsInfAndNanInPlace) {
 
 BITSPMV_RUN_WITH_EACH_STEP(ManyWithSteps);
 
+using ManyInNodeTiles = VariantTest;
+
+TEST_P(ManyInNodeTiles, FullTilesWithoutMirrorImages) {
+  for (int size = detail::min_node_size; size <= detail::max_node_size; ++size) {
+    Variant variant = GetParam();
+    variant.compress = false;
+    variant.imposed = {.panel_kinds = {detail::id_of(detail::Nodes{})}, .node_size = size};
+    const Csr<double> a = pattern(20 * size, 24 * size, [&](std::int64_t row) {
+      const std::int64_t node = row / size;
+      return run(node * size, (node % 3 + 1) * size);
+    });
+    const auto subject = prepared_for(16, with_imaginary_integers(a), variant);
+    ASSERT_EQ(subject->plan().node_size, size);
+    for (const int vectors : {3, 11}) EXPECT_TRUE(subject->are_exact({.beta = 2}, {vectors}));
+  }
+}
+
+BITSPMV_RUN_IN_ALL_TYPES(ManyInNodeTiles, {Blocks::automatic});
+
 }  // namespace
 }  // namespace bitspmv::test
