@@ -10,6 +10,7 @@ template <class Pack, class T = typename Pack::Element>
 class Round {
  public:
   static constexpr int lanes = sizeof(Pack) / sizeof(T);
+  static_assert(lanes == pack_lanes || lanes == half_lanes);
   /// A narrower pack gets only slices that fit one round.
   static constexpr bool may_repeat = lanes == pack_lanes;
 
