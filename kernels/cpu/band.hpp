@@ -66,7 +66,7 @@ struct MirroredValues {
 template <class Pack, class T>
 void prefetch_diagonals(const BandBlock& block, const Diagonal* diagonals,
                         const Product<T>& product) {
-  if (!has_large_x(product)) return;
+  if (!prefetches_ordered_x<Pack>(product)) return;
   const T* const x = product.x;
   for (int i = 0; i < block.diagonals(); ++i) {
     const std::int64_t offset = diagonals[i].offset;

@@ -48,6 +48,7 @@ template <>
 struct Avx2Pack<double> : X86Steps<Avx2Pack<double>> {
   using Element = double;
   static constexpr bool expands = true;
+  static constexpr bool is_of_avx512 = false;
 
   __m256d low;
   __m256d high;
@@ -141,6 +142,7 @@ template <>
 struct Avx2Pack<float> : X86Steps<Avx2Pack<float>> {
   using Element = float;
   static constexpr bool expands = true;
+  static constexpr bool is_of_avx512 = false;
 
   __m256 lanes;
 

@@ -31,6 +31,7 @@ template <>
 struct Avx512Pack<double> : X86Steps<Avx512Pack<double>> {
   using Element = double;
   static constexpr bool expands = true;
+  static constexpr bool is_of_avx512 = true;
 
   __m512d lanes;
 
@@ -95,6 +96,7 @@ template <>
 struct Avx512Pack<float> : X86Steps<Avx512Pack<float>> {
   using Element = float;
   static constexpr bool expands = true;
+  static constexpr bool is_of_avx512 = true;
 
   __m256 lanes;
 

@@ -50,6 +50,7 @@ struct Avx2Pack<Complex<R>> : X86Steps<Avx2Pack<Complex<R>>> {
   using Register = ComplexRegister<R>;
   using Vector = typename Register::Vector;
   static constexpr bool expands = false;
+  static constexpr bool is_of_avx512 = false;
   static constexpr int width = sizeof(Vector) / sizeof(Element);  ///< lanes in a vector
   static constexpr int count = pack_lanes / width;
 

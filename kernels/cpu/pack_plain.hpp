@@ -16,6 +16,7 @@ template <class T>
 struct PlainPack {
   using Element = T;
   static constexpr bool expands = false;
+  static constexpr bool is_of_avx512 = false;
 
   using Part = decltype(real_part_of(T{}));
   using Vector = typename VectorOf16Bytes<Part>::Type;

@@ -120,7 +120,8 @@ BITSPMV_FLATTEN void multiply_segments(const SegmentLayout& layout, std::int64_t
     const SegmentBlock block = layout.blocks[index];
     const SegmentBitmap& row_ends = layout.row_ends[index];
     prefetch_index<Pack>(layout, index, block);
-    if (has_large_x(product) && !layout.prefetches_x && !block.has(SegmentBlock::wide))
+    if (prefetches_ordered_x<Pack>(product) && !layout.prefetches_x &&
+        !block.has(SegmentBlock::wide))
       prefetch_new_x<Pack>(layout, index, block, x);
     RowEndList positions;
     list_row_ends(row_ends, positions);

@@ -15,6 +15,8 @@
 //   zero_unless(keeps, element)    keeps ? element : 0, without a branch
 //   RowEnds(bitmap).restart(sums)  zeroes the lanes whose row ends at this step, and advances
 //
+// `is_of_avx512` tells the newer cores from the older ones, where they need different tuning.
+//
 // A `Pack` with `expands` set can spread packed values over the lanes of a mask, and also has:
 //
 //   add_cells(values, x, bits)     itself + value·x in the lanes of `bits`, which take consecutive
@@ -75,10 +77,11 @@ template <int bytes, int distance = 3072>
   }
 }
 
-/// Whether x is too large for a core's own cache, so that prefetching it pays.
-template <class T>
-[[gnu::always_inline]] inline bool has_large_x(const Product<T>& product) {
-  return product.cols * static_cast<std::int64_t>(sizeof(T)) > cached_x_bytes;
+/// Whether to prefetch the x of an ordered mesh, which is read nearly in sequence. That gains on a
+/// Zen 5 once x is too large for a core's own cache, but costs a Zen 3 about 5%.
+template <class Pack, class T>
+[[gnu::always_inline]] inline bool prefetches_ordered_x(const Product<T>& product) {
+  return Pack::is_of_avx512 && product.cols * static_cast<std::int64_t>(sizeof(T)) > cached_x_bytes;
 }
 
 /// x moves on more slowly than the values do, so its prefetches need not reach as far.
