@@ -212,7 +212,9 @@ class CpuBackend final : public Backend<Element> {
     // On vectors that are stored by columns, a part-filled round is slower than a full one. It pays
     // only if it is over half full, and saves passes through memory.
     const int in_halves = plan_.half_kernels ? all - all % cpu::half_lanes : in_rounds;
-    const bool may_round_up = all - in_rounds > cpu::half_lanes && !many_costs_.is_cached();
+    const bool is_over_half = all - in_rounds > cpu::half_lanes ||
+                              (plan_.half_kernels && all - in_halves > cpu::half_lanes / 2);
+    const bool may_round_up = is_over_half && !many_costs_.is_cached();
     return std::ranges::min({0, in_rounds, in_halves, may_round_up ? all : 0}, {}, time_with);
   }
 

@@ -47,7 +47,7 @@ class ManyCosts {
   /// `passes` is how often the matrix is read from memory.
   [[nodiscard]] double by_vectors(int vectors, int passes, bool copies_x, bool copies_y) const {
     return with_memory(vectors * vector_work_, vectors, passes) +
-           copying(vectors, copies_x, copies_y);
+           copying(vectors, copies_x, copies_y, true);
   }
 
   [[nodiscard]] double by_rows(int vectors, int width, bool copies_x, bool spreads_y) const {
@@ -59,7 +59,9 @@ class ManyCosts {
     const bool spills = x_bytes_ <= cpu::cached_x_bytes &&
                         x_bytes_ * std::min(vectors, cpu::pack_lanes) > cpu::cached_x_bytes;
     const double work = rounds * round_work_ * (spills ? spill_factor : 1);
-    return caution * (with_memory(work, vectors, passes) + copying(vectors, copies_x, spreads_y));
+    // Threads share a copy only if there are too few slices to give each its own.
+    return caution *
+           (with_memory(work, vectors, passes) + copying(vectors, copies_x, spreads_y, slices < 2));
   }
 
   /// Whether taking turns is likely to beat one product after another. Where a core's work is the
@@ -80,11 +82,11 @@ class ManyCosts {
     return divide_up(vectors, cpu::pack_lanes);
   }
 
-  [[nodiscard]] double copying(int vectors, bool copies_x, bool copies_y) const {
+  [[nodiscard]] double copying(int vectors, bool copies_x, bool copies_y, bool is_shared) const {
     // A small copy goes from one core's cache to another's, which is no faster than memory.
-    constexpr double cached_factor = 2.75;
+    constexpr double between_cores = 2.75;
     return 2.0 * vectors * ((copies_x ? x_time_ : 0) + (copies_y ? y_time_ : 0)) *
-           (is_cached_ ? cached_factor : 1);
+           (is_cached_ && is_shared ? between_cores : 1);
   }
 
   [[nodiscard]] double with_memory(double work, int vectors, std::int64_t passes) const {

@@ -47,7 +47,7 @@ void copy_vectors(Vectors<const T> from, Vectors<T> to, std::int64_t rows, int v
 }
 
 template <class T>
-void multiply_slice(const CpuPlan<T>& plan, ManyProduct<T> slice, CpuScratch<T>& scratch,
+void multiply_slice(const CpuPlan<T>& plan, ManyProduct<T> slice, CpuScratch<T>& scratch, int bay,
                     int threads) {
   const cpu::ManyKernels<T>& kernels = plan.kernels_for(slice);
   if (slice.atomic && threads == 1) {
@@ -57,8 +57,8 @@ void multiply_slice(const CpuPlan<T>& plan, ManyProduct<T> slice, CpuScratch<T>&
   for (std::size_t i = 0; i < plan.slabs.size(); ++i) {
     plan.slabs[i].shares.share_out(threads, [&](KindId id, std::int64_t first, std::int64_t last) {
       ManyProduct<T> own = slice.for_slab(i);
-      own.partials = scratch.slots[id].partials.data();
-      own.arrivals = scratch.slots[id].arrivals.data();
+      own.partials = scratch.start_of_bay(scratch.slots[id].partials, bay);
+      own.arrivals = scratch.start_of_bay(scratch.slots[id].arrivals, bay);
       Kinds::with(id,
                   [&](auto kind) { kernels[kind](plan.slabs[i].layouts[kind], first, last, own); });
     });
@@ -82,8 +82,8 @@ void multiply_by_rows(const CpuPlan<T>& plan, const ManyProduct<T>& product,
                       CpuScratch<T>& scratch) {
   // A round of 8 vectors takes about as long as 4 products with one. A copy of X must reach the
   // other cores first, which on a small matrix takes what they would gain.
-  const int products = needs_x_in_rows(product) ? 2 : product.vectors / 2;
-  const int threads = plan.useful_threads(std::clamp(products, 2, max_slice_vectors));
+  const int team = plan.useful_threads(std::clamp(product.vectors / 2, 2, max_slice_vectors));
+  const int threads = needs_x_in_rows(product) ? plan.useful_threads(2) : team;
   if (product.skips_matrix() || product.atomic) scale_vectors(product, threads);
   if (product.skips_matrix()) return;
 
@@ -93,14 +93,24 @@ void multiply_by_rows(const CpuPlan<T>& plan, const ManyProduct<T>& product,
   std::unique_lock turn(scratch.mutex, std::defer_lock);
   if (stages) staging_turn.lock();
   if (scratch.has_slots) turn.lock();
-  for (std::int64_t first = 0; first < product.vectors; first += width) {
-    ManyProduct<T> slice = product.slice(first, width);
-    if (stages && slice.vectors > 1) {
-      copy_vectors<T>(slice.x, {scratch.staged, slice.vectors, 1}, slice.cols, slice.vectors,
-                      threads);
-      slice.x = {scratch.staged, slice.vectors, 1};
+  const auto take_slices = [&](int bay, int bays, int threads_for_each) {
+    for (std::int64_t first = std::int64_t{bay} * width; first < product.vectors;
+         first += std::int64_t{bays} * width) {
+      ManyProduct<T> slice = product.slice(first, width);
+      if (stages && slice.vectors > 1) {
+        const Vectors<T> copy{scratch.staged + std::int64_t{bay} * width * slice.cols,
+                              slice.vectors, 1};
+        copy_vectors(slice.x, copy, slice.cols, slice.vectors, threads_for_each);
+        slice.x = copy.read_only();
+      }
+      multiply_slice(plan, slice, scratch, bay, threads_for_each);
     }
-    multiply_slice(plan, slice, scratch, threads);
+  };
+  // With a slice for each thread, no copy has to leave the core that made it.
+  if (stages && !product.atomic && team <= std::min(scratch.bays, product.vectors / width)) {
+    on_each_thread(team, [&](int thread, int team_size) { take_slices(thread, team_size, 1); });
+  } else {
+    take_slices(0, 1, threads);
   }
 }
 

@@ -187,6 +187,25 @@ TEST_P(ManyInEachKind, SameBitsAtAnyThreadCountThroughATreeOfJoins) {
   }
 }
 
+// On the CPU, each of the threads then takes whole slices, and has its own slots for the long row.
+TEST_P(ManyInEachKind, SameBitsAtAnyThreadCountWithMoreSlicesThanThreads) {
+  constexpr int vectors = 27;
+  const std::int64_t length = 2 * block_width(GetParam().blocks) + 5;
+  const auto a = with_complex_reals(pattern(scaled(2'000, 3), length, [&](std::int64_t row) {
+    return row == 1 ? run(0, length) : run(row % 200, 2);
+  }));
+  const auto serial = prepared_for(vectors, a, GetParam().with_threads(1));
+  const auto parallel = prepared_for(vectors, a, GetParam().with_threads(3));
+  const auto columns = serial->columns_with_reals({.beta = 0.3}, vectors);
+  const Outcome first = serial->run(columns, {vectors, by_columns});
+  EXPECT_TRUE(serial->is_within_bound(columns.back(), column_of(first, columns, vectors - 1)));
+  for (const auto order : WatchedTeams::orders) {
+    const WatchedTeams teams(order);
+    EXPECT_TRUE(same_bits(parallel->run(columns, {vectors, by_columns}), first));
+    EXPECT_TRUE(WatchedTeams::have_run());
+  }
+}
+
 BITSPMV_RUN_IN_EACH_KIND(ManyInEachKind);
 
 using ManyWithSteps = VariantTest;
