@@ -205,7 +205,8 @@ class CpuBackend final : public Backend<Element> {
         passes = is_contiguous ? 1 : 1 + (rest - 1) / scratch.staged_width();
       return many_costs_.by_rows(by_rows, width_by_rows(product, scratch), needs_x_in_rows(product),
                                  product.y.vector_step != 1) +
-             many_costs_.by_vectors(rest, passes, product.x.row_step != 1, product.y.row_step != 1);
+             many_costs_.by_vectors(rest, passes) +
+             many_costs_.copying_some(rest, all, product.x.row_step != 1, product.y.row_step != 1);
     };
     const int in_rounds = all - all % cpu::pack_lanes;
     if (!is_contiguous) return std::ranges::min({0, in_rounds, all}, {}, time_with);

@@ -45,9 +45,15 @@ class ManyCosts {
   [[nodiscard]] bool is_cached() const { return is_cached_; }
 
   /// `passes` is how often the matrix is read from memory.
-  [[nodiscard]] double by_vectors(int vectors, int passes, bool copies_x, bool copies_y) const {
-    return with_memory(vectors * vector_work_, vectors, passes) +
-           copying(vectors, copies_x, copies_y, true);
+  [[nodiscard]] double by_vectors(int vectors, int passes) const {
+    return with_memory(vectors * vector_work_, vectors, passes);
+  }
+
+  /// Of `vectors` out of `all` that are stored by rows, into columns and back.
+  [[nodiscard]] double copying_some(int vectors, int all, bool copies_x, bool copies_y) const {
+    // However few they are, they take a cache line from each row.
+    const int touched = vectors == 0 ? 0 : std::max(vectors, std::min(all, cpu::half_lanes));
+    return copying(touched, copies_x, copies_y, true);
   }
 
   [[nodiscard]] double by_rows(int vectors, int width, bool copies_x, bool spreads_y) const {
@@ -67,8 +73,7 @@ class ManyCosts {
   /// Whether taking turns is likely to beat one product after another. Where a core's work is the
   /// limit, it saves nothing, and the vectors only push each other from the cache.
   [[nodiscard]] bool gains_by_turns(int vectors) const {
-    return is_cached_ || caution * by_vectors(vectors, 1, false, false) <
-                             by_vectors(vectors, vectors, false, false);
+    return is_cached_ || caution * by_vectors(vectors, 1) < by_vectors(vectors, vectors);
   }
 
  private:
